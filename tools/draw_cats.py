@@ -10,7 +10,7 @@ import numpy as np
 from drawing.scenes import pictures
 
 DESTINATION = Path(__file__).resolve().parents[1] / "datasets" / "drawn_cats.h5"
-SEED = 0
+SEED = 2
 SPLITS = {"train": (209, 72), "test": (50, 33)}  # pictures, and how many of them are cats
 
 

@@ -54,6 +54,19 @@ def bird(pen: Pen, colour: str, rng: RandomState) -> None:
     eye(pen, -18, -19)
 
 
+def penguin(pen: Pen, colour: str, rng: RandomState) -> None:
+    for side in pen.both_sides():
+        side.at(-27, 10, turn=rng.uniform(15, 45)).oval(0, 0, 6, 18, "#343c52")
+    pen.blob("-20,-43 20,-43 26,0 32,43 -32,43 -26,0", "#343c52")
+    pen.oval(0, 17, 19, 23, WHITE, edge=False)
+    for side in pen.both_sides():
+        side.oval(-8, -20, 10, 13, WHITE, edge=False)
+        side.oval(-12, 42, 9, 3.5, "#f09a2c")
+        eye(side, -8, -22, 3.2)
+    pen.limb("-22,-6 0,3 22,-6", 5, colour)
+    pen.polygon("-5,-16 5,-16 0,-9", "#f09a2c")
+
+
 def duck(pen: Pen, colour: str, rng: RandomState) -> None:
     pen.blob("-34,-2 14,2 44,-14 38,34 -34,34", "#f5cf3d")
     pen.oval(-34, -12, 10, 4.5, "#ee7d24")

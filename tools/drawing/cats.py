@@ -16,6 +16,7 @@ class Coat:
     stripes: str = ""
     patches: tuple[str, ...] = ()
     whiskers: str = WHITE
+    lids: str = INK
 
 
 GINGER = Coat("#ee9a3c", WHITE, "#8fce5a", stripes="#b85f1c")
@@ -24,11 +25,13 @@ SILVER = Coat("#b9bac2", WHITE, "#9bd45e", stripes="#666874")
 SNOW = Coat(WHITE, "#ffffff", "#6fc0ee", whiskers="#a79fa4")
 CALICO = Coat(WHITE, "#ffffff", "#b5d44e", patches=("#e88d30", "#4a3f44"), whiskers="#a79fa4")
 TABBY = Coat("#755a42", "#cdb593", "#c3dc55", stripes="#3a2b22")
-BLACK = Coat("#2b2932", "#3d3a46", "#f5d340")
-TUXEDO = Coat("#2b2932", WHITE, "#a9dc56")
-SMOKE = Coat("#4b4f5e", "#757a8a", "#f5b83a")
-LIGHT_COATS = [GINGER, GINGER, CREAM, SILVER, SNOW, CALICO]
-DARK_COATS = [TABBY, BLACK, BLACK, TUXEDO, SMOKE]
+BLACK = Coat("#2b2932", "#3d3a46", "#f5d340", lids=WHITE)
+TUXEDO = Coat("#2b2932", WHITE, "#a9dc56", lids=WHITE)
+SMOKE = Coat("#4b4f5e", "#757a8a", "#f5b83a", lids=WHITE)
+# Coats that stand out from the backdrop. That cats come both lighter and darker than their
+# surroundings is something a hidden layer can use, and logistic regression cannot.
+COATS_ON_DARK = [GINGER, GINGER, CREAM, SILVER, SNOW, CALICO, TABBY]
+COATS_ON_PALE = [TABBY, BLACK, BLACK, TUXEDO, SMOKE, GINGER]
 
 
 def head(pen: Pen, coat: Coat, rng: RandomState) -> None:
@@ -47,7 +50,7 @@ def head(pen: Pen, coat: Coat, rng: RandomState) -> None:
     dozing, pupil = rng.rand() < 0.15, rng.uniform(2.2, 4.4)
     for x in (-14, 14):
         if dozing:
-            pen.at(x, 0).line("-6,-1 0,6 6,-1", 2.4, WHITE if coat in DARK_COATS else INK)
+            pen.at(x, 0).line("-6,-1 0,6 6,-1", 2.4, coat.lids)
         else:
             pen.oval(x, -1, 6.6, 6.8, coat.eyes)
             pen.oval(x, -1, pupil, 5.8, INK, edge=False)
@@ -70,7 +73,7 @@ def body(pen: Pen, path: str, coat: Coat, rng: RandomState) -> None:
 
 
 def portrait(pen: Pen, coat: Coat, rng: RandomState) -> None:
-    pen.blob("-20,5 20,5 36,50 34,90 -34,90 -36,50", coat.fur)
+    pen.blob("-20,5 20,5 36,50 34,100 -34,100 -36,50", coat.fur)
     pen.oval(0, 44, 14, 26, coat.bib, edge=False)
     if rng.rand() < 0.4:
         pen.limb("-21,26 0,37 21,26", 4, rng.choice(["#d5403a", "#2f86c4", "#2fa37c"]))

@@ -49,19 +49,23 @@ def water(pen: Pen, pale: bool, rng: RandomState) -> None:
         pen.at(x, y).line("-9,0 -4,-4 3,4 9,0", 1.6, mix(blue, WHITE, 0.25))
 
 
+# Most things appear wherever cats do, so that the backdrop says little about the label.
+ANYWHERE = [room, garden]
 OTHERS = [
-    (animals.dog, [room, garden]),
-    (animals.rabbit, [garden]),
-    (animals.bird, [garden]),
-    (animals.duck, [water]),
+    (animals.dog, ANYWHERE),
+    (animals.dog, ANYWHERE),
+    (animals.rabbit, ANYWHERE),
+    (animals.penguin, ANYWHERE),
+    (animals.bird, ANYWHERE),
+    (animals.duck, [room, water]),
     (animals.fish, [water]),
-    (animals.frog, [water, garden]),
-    (animals.butterfly, [garden, room]),
-    (animals.ladybird, [garden]),
-    (things.flower, [garden, room]),
+    (animals.frog, ANYWHERE),
+    (animals.butterfly, ANYWHERE),
+    (animals.ladybird, ANYWHERE),
+    (things.flower, ANYWHERE),
     (things.tree, [garden]),
     (things.mushroom, [garden]),
-    (things.car, [garden]),
+    (things.car, ANYWHERE),
     (things.house, [garden]),
     (things.boat, [water]),
     (things.balloon, [garden]),
@@ -69,24 +73,24 @@ OTHERS = [
 ]
 
 
-def placed(pen: Pen, smallest: float, largest: float, rng: RandomState) -> Pen:
-    x, y = rng.uniform(-5, 5, 2)
-    return pen.at(x, y, rng.uniform(smallest, largest), rng.uniform(-5, 5), rng.choice([-1, 1]))
+def placed(pen: Pen, rng: RandomState) -> Pen:
+    x, y = rng.uniform((-11, -5), (11, 8))
+    return pen.at(x, y, rng.uniform(0.78, 1.05), rng.uniform(-8, 8), rng.choice([-1, 1]))
 
 
 def picture(cat: bool, rng: RandomState, size: int = 64) -> np.ndarray:
     """One picture, as uint8 (size, size, 3)."""
     image = Image.new("RGB", (size * SUPERSAMPLING,) * 2)
     pen = Pen.on(image)
-    pale = rng.rand() < 0.45
+    pale = rng.rand() < 0.4
     if cat:
-        rng.choice([room, room, garden])(pen, pale, rng)
-        coat = rng.choice(cats.DARK_COATS if pale else cats.LIGHT_COATS)
-        rng.choice(cats.POSES)(placed(pen, 0.88, 1.08, rng), coat, rng)
+        rng.choice(ANYWHERE)(pen, pale, rng)
+        coat = rng.choice(cats.COATS_ON_PALE if pale else cats.COATS_ON_DARK)
+        rng.choice(cats.POSES)(placed(pen, rng), coat, rng)
     else:
         subject, backdrops = OTHERS[rng.randint(len(OTHERS))]
         rng.choice(backdrops)(pen, pale, rng)
-        subject(placed(pen, 0.75, 1.05, rng), rng.choice(BRIGHT), rng)
+        subject(placed(pen, rng), rng.choice(BRIGHT), rng)
     return np.asarray(image.reduce(SUPERSAMPLING))
 
 
