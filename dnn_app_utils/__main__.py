@@ -1,0 +1,5 @@
+"""`python -m dnn_app_utils` is `dnn-course`, for when the command is not on the PATH."""
+
+from .cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""What students see and touch: plots, labs and exercises. Only this part draws anything."""

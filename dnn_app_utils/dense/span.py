@@ -1,0 +1,28 @@
+"""A change of coordinates that shrinks 12,288 pixels to 209 numbers, and loses nothing.
+
+The gradient dW1 = dZ1 @ X.T / m is a combination of the m examples, so descent moves W1 only
+within their span. Write X = Q R, where Q's columns are an orthonormal basis of that span. Then
+W1 @ X = (W1 @ Q) @ R, and the unchanged loop can train the small matrix W1 @ Q on the small R.
+"""
+
+import numpy as np
+
+from ..ops import Array
+
+
+class Span:
+    def __init__(self, X: Array) -> None:
+        squares, V = np.linalg.eigh(X.T @ X)
+        keep = squares > squares[-1] * 1e-14  # a repeated example adds no direction
+        lengths, V = np.sqrt(squares[keep]), V[:, keep]
+        self.X = X
+        self.mix = V / lengths  # Q = X @ mix, which is too large to be worth forming
+        self.R = np.ascontiguousarray((V * lengths).T)
+
+    def enter(self, W: Array) -> Array:
+        """W @ Q: from weights on the features to weights on the basis."""
+        return W @ self.X @ self.mix
+
+    def leave(self, P: Array) -> Array:
+        """P @ Q.T: from weights on the basis to weights on the features."""
+        return P @ self.mix.T @ self.X.T

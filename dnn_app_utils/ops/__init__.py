@@ -1,0 +1,12 @@
+"""The maths: pure functions, each forward step beside its backward step.
+
+Examples are on the last axis: (features, m), or (channels, height, width, m) for pictures.
+A backward step returns the gradient for its input example by example, and the gradients for
+its parameters as means over the examples.
+"""
+
+from typing import Any
+
+import numpy as np
+
+Array = np.ndarray[Any, np.dtype[Any]]

@@ -1,0 +1,53 @@
+"""Pooling: shrink each map, keeping what was found and forgetting exactly where."""
+
+import numpy as np
+
+from . import Array
+
+PoolCache = list[tuple[Array, list[Array]]]
+
+
+def interleaved(A: Array, axis: int, size: int) -> list[Array]:
+    """Views of the first, second, ... member of every run of `size` along an axis."""
+    end = A.shape[axis] // size * size
+    return [A[(slice(None),) * axis + (slice(k, end, size),)] for k in range(size)]
+
+
+def max_pool_forward(A: Array, size: int = 2) -> tuple[Array, PoolCache]:
+    """Keep each tile's largest value: a knock-out down its rows, then across its columns.
+
+    (channels, height, width, m) -> (channels, height // size, width // size, m)
+    """
+    cache = []
+    for axis in (1, 2):
+        best, *challengers = interleaved(A, axis, size)
+        wins = []
+        for challenger in challengers:
+            wins.append(challenger > best)  # in a tie, the earlier one stays the only winner
+            best = np.maximum(best, challenger)
+        cache.append((A, wins))
+        A = best
+    return A, cache
+
+
+def max_pool_backward(dP: Array, cache: PoolCache) -> Array:
+    """Replay the knock-out backwards, handing the gradient to each winner."""
+    for axis, (A, wins) in zip((2, 1), reversed(cache), strict=True):
+        size = len(wins) + 1
+        dA = np.zeros_like(A) if A.shape[axis] % size else np.empty_like(A)
+        first, *challengers = interleaved(dA, axis, size)
+        for challenger, won in zip(reversed(challengers), reversed(wins), strict=True):
+            np.multiply(dP, won, out=challenger)
+            dP = np.subtract(dP, challenger, out=first)
+        dP = dA
+    return dP
+
+
+def global_average_forward(A: Array) -> tuple[Array, tuple[int, ...]]:
+    """Reduce each map to its mean. (channels, height, width, m) -> (channels, m)."""
+    return A.mean(axis=(1, 2)), A.shape
+
+
+def global_average_backward(dP: Array, shape: tuple[int, ...]) -> Array:
+    """Every position had an equal share in the mean."""
+    return np.broadcast_to(dP[:, None, None] / (shape[1] * shape[2]), shape)

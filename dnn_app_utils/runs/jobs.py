@@ -1,0 +1,127 @@
+"""The two ways to carry out a run: full-batch descent, and the mini-batch trainer."""
+
+from collections.abc import Callable
+from copy import deepcopy
+from dataclasses import dataclass, replace
+from math import ceil
+from typing import Any
+
+import numpy as np
+
+from ..data.digits import looks_like_mnist
+from ..data.imageset import ImageSet
+from ..dense.fit import fit
+from ..dense.propagation import flatten
+from ..dense.published import DENSE_RECIPES
+from ..nets.augmentation import augment
+from ..nets.checkpoints import Checkpoint, load_checkpoint
+from ..nets.events import EndBatch, EndPass, Handler, best_pass
+from ..nets.models import from_dense
+from ..nets.network import Network
+from ..nets.readers import batch, reader, shuffle
+from ..nets.trainer import Trainer
+from ..ops.costs import balanced_weights
+from ..ops.substitution import Substitutes
+from ..ops.verdicts import OVERFLOW
+from .folder import RunFolder
+from .recipes import NETWORKS, Recipe
+
+Progress = Callable[[int, int], object]  # hears the steps done, and the steps in all
+
+
+@dataclass(frozen=True)
+class Job:
+    """What both kinds of training need."""
+
+    data: ImageSet
+    settings: dict[str, Any]
+    folder: RunFolder | None
+    saved: Checkpoint | None
+    progress: Progress
+    workbook: Substitutes | None
+
+    def checkpoint(self, network: Network) -> Checkpoint:
+        preparation = "digit" if looks_like_mnist(self.data.images) else "photo"
+        return Checkpoint(network, self.data.classes, preparation, settings=self.settings)
+
+
+def train_dense(job: Job, iterations: int) -> tuple[Checkpoint, str]:
+    model, data = job.settings["model"], job.data
+    if len(data.classes) != 2:
+        raise ValueError(
+            f"{model} answers yes or no, so it needs 2 classes, but the data has "
+            f"{len(data.classes)}. Use softmax, mlp, lenet or catnet."
+        )
+    recipe, X = DENSE_RECIPES[model], flatten(data.images)
+    result = fit(
+        X,
+        data.labels,
+        recipe.start(len(X), job.settings["seed"]),
+        recipe.learning_rate,
+        iterations,
+        model=recipe.model,
+        on_cost=lambda i, cost: job.progress(i, iterations),
+        workbook=job.workbook,
+    )
+    if result.verdict is OVERFLOW:
+        raise ValueError(str(OVERFLOW))
+    checkpoint = job.checkpoint(from_dense(result.parameters, data.images.shape[1:]))
+    if job.folder:
+        job.folder.save(checkpoint)
+    return checkpoint, str(result.verdict) * result.verdict.failed
+
+
+def hold_out(data: ImageSet) -> tuple[ImageSet, ImageSet | None]:
+    """Keep a tenth, or 5,000 at most, for validation. Fewer than 20 could not rank the passes."""
+    return data.split(min(5000, len(data) // 10)) if len(data) >= 200 else (data, None)
+
+
+def train_layers(
+    job: Job, recipe: Recipe, event_handler: Handler | None
+) -> tuple[Checkpoint, list[EndPass]]:
+    data, held = hold_out(job.data) if recipe.validate else (job.data, None)
+    seed, classes = job.settings["seed"], len(data.classes)
+    network = NETWORKS[job.settings["model"]](data.images.shape[1:], classes, seed=seed)
+    random = np.random.default_rng([seed, 1])
+    # One shuffle of the whole set comes first, because users' files are often sorted by class.
+    order = random.permutation(len(data)).tolist()
+    examples = replace(reader(data.images, data.labels), order=lambda: order)
+    batch_size = min(recipe.batch_size, max(16, len(data) // 32))  # a small set needs its steps too
+    batches = batch(shuffle(examples, recipe.shuffle_buffer, seed=random), batch_size)
+    if recipe.distortion:
+        batches = augment(batches, recipe.distortion, seed=random)
+    steps = recipe.passes * ceil(len(data) / batch_size)
+    optimizer = recipe.optimizer(steps)
+    weights = balanced_weights(data.labels, classes) if recipe.balance_classes else None
+    trainer = Trainer(network, optimizer, class_weights=weights, workbook=job.workbook)
+    best = template = job.checkpoint(network)
+
+    if job.folder and job.saved:
+        network.load_state(job.saved.network.state)
+        optimizer.steps, optimizer.state = job.saved.optimizer_steps, job.saved.optimizer_state
+        random.bit_generator.state = job.saved.random_state
+        trainer.history = list(job.saved.history)
+        job.folder.keep_best(trainer.history)  # the run may have died between its two writes
+        best = load_checkpoint(job.folder.best)
+
+    def on_event(event: EndBatch | EndPass) -> None:
+        nonlocal best
+        if isinstance(event, EndPass):
+            now = replace(
+                template,
+                history=trainer.history,
+                optimizer_steps=optimizer.steps,
+                optimizer_state=optimizer.state,
+                random_state=dict(random.bit_generator.state),
+            )
+            if job.folder:
+                job.folder.save(now)
+            if best_pass(trainer.history) is event:
+                best = deepcopy(now)
+        job.progress(optimizer.steps, steps)
+        if event_handler:
+            event_handler(event)
+
+    validation = None if held is None else reader(held.images, held.labels)
+    trainer.train(batches, recipe.passes - len(trainer.history), on_event, validation=validation)
+    return best, trainer.history

@@ -1,0 +1,66 @@
+"""How each of chapter 4's networks is trained. docs/results.md says how `best` was chosen."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ..nets.augmentation import Distortion
+from ..nets.models import catnet, lenet, mlp, softmax_regression
+from ..nets.network import Network
+from ..nets.optimizers import Adam, Momentum, Optimizer, cosine_schedule
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The defaults are the 2018 tutorial's settings."""
+
+    passes: int = 10
+    batch_size: int = 128
+    shuffle_buffer: int = 8192
+    learning_rate: float = 0.01
+    l2: float = 0.0005
+    adam: bool = False  # or else momentum 0.9
+    schedule: bool = False  # warm up to learning_rate, then decay to zero
+    distortion: Distortion | None = None
+    balance_classes: bool = False
+    validate: bool = True  # hold pictures out, to choose the best pass; or else keep the last
+
+    def optimizer(self, steps: int) -> Optimizer:
+        rate = cosine_schedule(self.learning_rate, steps) if self.schedule else self.learning_rate
+        return Adam(rate, l2=self.l2) if self.adam else Momentum(rate, l2=self.l2)
+
+
+NETWORKS: dict[str, Callable[..., Network]] = {
+    "softmax": softmax_regression,
+    "mlp": mlp,
+    "lenet": lenet,
+    "catnet": catnet,
+}
+
+HANDWRITING = Distortion(shift=0.07, rotation=10, stretch=0.12, shear=0.15, share=32)
+SNAPSHOTS = Distortion(shift=0.12, rotation=10, stretch=0.15, flip=True)
+
+RECIPES = {
+    "softmax": {"published": Recipe(), "best": Recipe(schedule=True)},
+    "mlp": {"published": Recipe(), "best": Recipe(schedule=True, distortion=HANDWRITING)},
+    "lenet": {"published": Recipe(), "best": Recipe(schedule=True, distortion=HANDWRITING)},
+    "catnet": {
+        "best": Recipe(
+            passes=40,
+            batch_size=16,
+            learning_rate=0.003,
+            adam=True,
+            schedule=True,
+            distortion=SNAPSHOTS,
+            balance_classes=True,
+            validate=False,
+        )
+    },
+}
+
+
+def find_recipe(model: str, recipe: str | Recipe) -> Recipe:
+    if isinstance(recipe, Recipe):
+        return recipe
+    if recipe not in RECIPES[model]:
+        raise ValueError(f"{model} has no {recipe!r} recipe. Choose from {list(RECIPES[model])}.")
+    return RECIPES[model][recipe]

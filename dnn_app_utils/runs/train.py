@@ -1,0 +1,109 @@
+"""Train one of the course's seven models from start to finish."""
+
+import zlib
+from dataclasses import asdict, dataclass, field, replace
+from math import ceil
+from pathlib import Path
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+
+from ..data.cats import load_cats
+from ..data.imageset import ImageSet
+from ..data.mnist import load_mnist
+from ..dense.published import DENSE_RECIPES
+from ..nets.checkpoints import Checkpoint
+from ..nets.events import EndPass, Handler
+from ..nets.network import Network
+from ..ops.scores import Score, score
+from ..ops.substitution import Substitutes
+from .folder import RunFolder
+from .jobs import Job, Progress, train_dense, train_layers
+from .recipes import NETWORKS, Recipe, find_recipe
+
+MODELS = [*DENSE_RECIPES, *NETWORKS]
+
+
+@dataclass(frozen=True)
+class Run:
+    model: str
+    best: Checkpoint = field(repr=False)
+    history: list[EndPass] = field(repr=False)
+    test: ImageSet = field(repr=False)
+    seconds: float = field(repr=False)
+    warning: str = ""  # why the run failed to learn, if it did
+
+    @property
+    def network(self) -> Network:
+        return self.best.network
+
+    def test_score(self) -> Score:
+        """The final mark. Choose no setting by it, or it stops being a fair one."""
+        return score(self.network.predict(self.test.images), self.test.labels)
+
+
+def default_data(model: str) -> ImageSet:
+    return load_mnist() if model in ("softmax", "mlp", "lenet") else load_cats()
+
+
+def train(
+    model: str,
+    data: ImageSet | None = None,
+    *,
+    recipe: str | Recipe = "best",
+    passes: int | None = None,
+    seed: int = 1,
+    out: str | Path | None = None,
+    resume: bool = False,
+    event_handler: Handler | None = None,
+    progress: Progress = lambda done, total: None,
+    workbook: Substitutes | None = None,
+) -> Run:
+    """Train `model` on `data`, or on its usual data. Files are written only to `out`, if given.
+
+    A pass of a dense model ("logistic", "shallow", "deep") is one iteration on every picture.
+    """
+    if model not in MODELS:
+        raise ValueError(f"there is no model {model!r}. Choose from {MODELS}.")
+    if passes is not None and passes < 1 or not 0 <= seed < 2**32:
+        raise ValueError(f"passes must be 1 or more and seed 0 or more, not {passes} and {seed}.")
+    if resume and out is None:
+        raise ValueError("resume needs the run's folder: pass it as `out`.")
+    plan = None if model in DENSE_RECIPES else find_recipe(model, recipe)
+    passes = passes or (plan.passes if plan else DENSE_RECIPES[model].iterations)
+    folder = None if out is None else RunFolder(out)
+    saved = folder.open(resume) if folder else None
+    learn, test = (default_data(model) if data is None else data).train_test()
+    if len(np.unique(learn.labels)) < 2:
+        raise ValueError("training needs pictures of at least two classes, but found only one.")
+
+    settings: dict[str, Any] = {"model": model, "seed": seed, "data": fingerprint(learn)}
+    if plan:
+        settings["recipe"] = recipe if isinstance(recipe, str) else "custom"
+        settings |= {name: value for name, value in asdict(plan).items() if name != "passes"}
+    if not plan or plan.schedule:  # at a constant rate, a run can be resumed for more passes
+        settings["passes"] = passes
+    if folder and saved:
+        folder.check_same_run(saved.settings, settings)
+
+    job, started = Job(learn, settings, folder, saved, progress, workbook), perf_counter()
+    if plan:
+        best, history = train_layers(job, replace(plan, passes=passes), event_handler)
+        stuck = history[-1].error_rate > 0.9 * (1 - score(learn.labels, learn.labels).baseline)
+        sample = learn.images[:: ceil(len(learn) / 256)]
+        same = stuck and len(set(best.network.predict(sample))) == 1
+        warning = "Collapsed: every picture gets the same class. Try another rate or more passes."
+        return Run(model, best, history, test, perf_counter() - started, warning * same)
+    best, warning = train_dense(job, passes)
+    return Run(model, best, [], test, perf_counter() - started, warning)
+
+
+def fingerprint(data: ImageSet) -> str:
+    """Enough to notice that a run is being resumed on other data."""
+    parts = (
+        np.ascontiguousarray(data.images).data,
+        data.labels.astype("<i8").data,
+        str(data.classes).encode(),
+    )
+    return "".join(f"{zlib.crc32(part):08x}" for part in parts)

@@ -1,0 +1,1 @@
+"""Getting the notebooks to people: open, copy, present and grade them."""
