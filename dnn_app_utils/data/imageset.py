@@ -65,7 +65,7 @@ class ImageSet:
             members = rng.permutation(np.flatnonzero(self.labels == label))
             place[members] = (np.arange(len(members)) + 0.5) / len(members)
             place[members[-1]] = np.inf  # this one always stays
-        held, rest = np.split(np.argsort(place, kind="stable"), [min(wanted, spare)])
+        held, rest = np.split(np.argsort(place, kind="stable"), [min(wanted, int(spare))])
         return self.subset(np.sort(rest)), self.subset(np.sort(held))
 
     def train_test(self, seed: int = 0) -> tuple[ImageSet, ImageSet]:

@@ -22,7 +22,7 @@ def find_ink(picture: Image.Image, cropped: bool = False) -> Array:
     reach = max(picture.size) // 6 + 1
     if ink_is_light(colours, reach):
         colours = 255 - colours
-    paper = bare_paper(colours, reach, cropped).astype(np.float32)
+    paper = bare_paper(colours, 2 * reach if cropped else reach, cropped).astype(np.float32)
 
     # A shadow dims ink and paper alike, so their ratio doesn't depend on the light.
     contrast = (paper - colours) / (paper.mean(axis=0) + 40)

@@ -25,11 +25,15 @@ def load_photo(source: Source, *, shape: tuple[int, ...] = (64, 64, 3)) -> NDArr
 
     A path or a binary file -> uint8 (height, width, 3), or (height, width) for grey
     """
+    check_shape(shape)
+    return fit(open_picture(source, detail=max(256, *shape)), shape)
+
+
+def check_shape(shape: tuple[int, ...]) -> None:
     if len(shape) < 2 or tuple(shape[2:]) not in [(), (3,)] or min(shape) < 1:
         raise ValueError(f"expected shape (height, width) or (height, width, 3), but got {shape}.")
     if shape[0] * shape[1] > MAX_PIXELS:
         raise ValueError(f"expected a shape of at most {MAX_PIXELS:,} pixels, but got {shape}.")
-    return fit(open_picture(source, detail=max(256, *shape)), shape)
 
 
 def fit(picture: Image.Image, shape: tuple[int, ...]) -> NDArray[np.uint8]:
@@ -98,15 +102,13 @@ def read_header(file: IO[bytes]) -> Image.Image:
     Image.open alone refuses the JPEGs of the largest phone cameras, and knows HEIC only if we
     change Pillow's settings for the whole program.
     """
-    for reader in (JpegImageFile, HeifImageFile):
-        file.seek(0)
-        start = file.read(12)
-        if reader is JpegImageFile or start[4:8] == b"ftyp":
-            file.seek(0)
-            try:
-                return reader(file)
-            except SyntaxError:  # Pillow's way to say "not my format"
-                continue
+    file.seek(0)
+    start = file.read(12)
+    file.seek(0)
+    if start.startswith(b"\xff\xd8\xff"):
+        return JpegImageFile(file)
+    if start[4:8] == b"ftyp" and start[8:11] != b"avi":  # AVIF shares HEIC's container
+        return HeifImageFile(file)
     return Image.open(file)
 
 
