@@ -51,7 +51,8 @@ def find_layout(path: Path, lines: list[str], separator: str, label: int | str |
             f"{path} isn't the data: expected rows that each hold a label and all the pixels of "
             f"a picture, but it starts {lines[0][:60]!r}."
         )
-    first, width = rows[skip + bool(header)], len(rows[skip])
+    first = rows[skip + bool(header)]
+    width = len(rows[skip]) if header else Counter(map(len, rows[skip:])).most_common(1)[0][0]
 
     if header:
         names = [name.lstrip("# ").lower() for name in rows[skip]]
@@ -62,7 +63,7 @@ def find_layout(path: Path, lines: list[str], separator: str, label: int | str |
     else:
         names = []
         pixels = [i for i in range(width) if any(row[i : i + 1] != [""] for row in rows[skip:])]
-        candidates = [i for i in pixels if first[i] and number(first[i]) is None]
+        candidates = [i for i in pixels if i < len(first) and first[i] and number(first[i]) is None]
 
     if label is not None:
         candidates = [named_column(path, label, names, width)]

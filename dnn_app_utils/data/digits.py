@@ -21,8 +21,9 @@ def load_digit(source: Source) -> NDArray[np.uint8]:
     picture = open_picture(source, detail=DETAIL)
     if picture.size == (SIZE, SIZE):
         grey = np.array(picture.convert("L"))
-        if looks_like_mnist(grey[None]):
-            return grey
+        for ready in (grey, 255 - grey):
+            if is_prepared(ready):
+                return ready
     picture.thumbnail((DETAIL, DETAIL), Image.Resampling.BOX)
 
     digit = without_clutter(find_ink(picture))

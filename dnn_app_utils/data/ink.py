@@ -20,7 +20,7 @@ def find_ink(picture: Image.Image, cropped: bool = False) -> Array:
     """
     colours = smoothed(opaque(picture))
     reach = max(picture.size) // 6 + 1
-    if ink_is_light(colours, reach):
+    if not shows_white_sheet(colours) and ink_is_light(colours, reach):
         colours = 255 - colours
     paper = bare_paper(colours, 2 * reach if cropped else reach, cropped).astype(np.float32)
 
@@ -29,6 +29,8 @@ def find_ink(picture: Image.Image, cropped: bool = False) -> Array:
     ink = np.sqrt((contrast**2).mean(axis=0))
 
     low, grain = np.quantile(ink, [0.05, 0.3])
+    if not cropped:
+        ink = without_ruling(without_ruling(ink, grain).T, grain).T
     strongest = np.quantile(ink, 1 - 0.1 / min(ink.shape))  # not the maximum: that may be a speck
     if strongest - grain < max(FAINTEST, 5 * (grain - low)):
         return np.zeros_like(ink)
@@ -58,6 +60,43 @@ def smoothed(picture: Image.Image) -> NDArray[np.uint8]:
     return np.stack([np.asarray(channel) for channel in picture.split()])
 
 
+def shows_white_sheet(colours: NDArray[np.uint8]) -> bool:
+    """Is there one large, solid, light shape with marks in it? That is a page, even on a desk."""
+    grey = colours.mean(axis=0)
+    light = grey > 0.35 * np.median(grey[[0, -1]]) + 0.65 * grey.max()
+    inside = np.ones_like(light)
+    for axis in (0, 1):  # inside the shape, there is light in all four directions
+        inside &= np.logical_or.accumulate(light, axis)
+        inside &= np.flip(np.logical_or.accumulate(np.flip(light, axis), axis), axis)
+    box = light.any(axis=0).sum() * light.any(axis=1).sum()
+    large_and_square = light.sum() > max(0.25 * light.size, 0.7 * box)
+    return bool(large_and_square and 0.8 < light.sum() / inside.sum() < 0.999)
+
+
+def without_ruling(ink: Array, grain: float) -> Array:
+    """Rub out the lines of ruled paper: two or more that run right across, within 10 degrees."""
+    height, width = ink.shape
+    if min(height, width) < 100:
+        return ink
+    near = brightest(np.pad(ink, 1, "edge")[None], 1)[0]  # so that we needn't hit a line exactly
+    rows, columns = np.arange(height)[:, None], np.linspace(0, width - 1, 16).astype(int)
+    drops = np.arange(-width // 6, width // 6, 2)[:, None, None]
+    lines = (rows + np.rint(drops * (columns / width - 0.5)).astype(int)).clip(0, height - 1)
+    strength = np.sort(near[lines, columns])  # (drops, height, 16), along every line we try
+    found = strength[..., 1] > 2 * grain + 0.02
+    runs = np.count_nonzero(np.diff(found.any(axis=0), prepend=False, append=False)) // 2
+    if runs < 2 or found.any(axis=0).mean() > 0.5:
+        return ink
+
+    ruling, every = np.zeros_like(ink), np.arange(width)
+    for drop, row in np.argwhere(found):
+        line = (row + np.rint(drops[drop, 0] * (every / width - 0.5)).astype(int)).clip(
+            0, height - 1
+        )
+        ruling[line, every] = np.maximum(ruling[line, every], strength[drop, row, 10])
+    return np.where(ink > 1.4 * ruling, ink, ink - ruling).clip(0)  # ink on a line is darker
+
+
 def ink_is_light(colours: NDArray[np.uint8], reach: int) -> bool:
     """Ink is both narrow and unlike most of what is around it. Is more of that light or dark?
 
@@ -84,7 +123,7 @@ def bare_paper(colours: NDArray[np.uint8], reach: int, cropped: bool = False) ->
     return 255 - brightest(255 - brightest(padded, reach), reach)
 
 
-def brightest(colours: NDArray[np.uint8], reach: int) -> NDArray[np.uint8]:
+def brightest(colours: NDArray, reach: int) -> NDArray:
     """The maximum within `reach` of each pixel. The result loses that much from every edge."""
     width = 1
     while step := min(width, 2 * reach + 1 - width):  # two windows make one twice as wide

@@ -1,6 +1,7 @@
 """CSV files with a picture in each row: its label, and its pixels from left to right and down."""
 
 import csv
+import unicodedata
 from collections.abc import Callable, Iterator
 from itertools import chain, islice
 from pathlib import Path
@@ -65,7 +66,7 @@ def read_part(
     images = as_pictures(path, unflatten(path, values, shape))
     if images.max() == 1:  # black and white, as 0 and 1
         images *= 255
-    return Part(path, images, tidy(labels, spellings))
+    return Part(path, images, tidy(path, labels, spellings))
 
 
 def read_rows(
@@ -95,7 +96,7 @@ def read_rows(
                 converters=converters,
                 ndmin=2,
             )
-            if values.shape != (len(block), layout.width) or not np.isfinite(values).all():
+            if values.shape != (len(block), layout.width) or not in_range(values, layout):
                 raise ValueError
             values = values[:, layout.pixels]
         except ValueError:
@@ -105,6 +106,12 @@ def read_rows(
     return np.concatenate(blocks), labels
 
 
+def in_range(values: NDArray, layout: Layout) -> bool:
+    """Are these all pixels? Until we know which end holds the label, either end may be anything."""
+    pixels = values[:, 1:-1] if layout.label is None else values
+    return bool(np.isfinite(values).all() and pixels.min() >= 0 and pixels.max() <= 255)
+
+
 def read_slowly(path: Path, block: Lines, layout: Layout) -> tuple[list[str], NDArray]:
     """Cell by cell: this reads decimal commas too, and can say just where a fault is."""
     labels, values = [], []
@@ -112,7 +119,7 @@ def read_slowly(path: Path, block: Lines, layout: Layout) -> tuple[list[str], ND
         row = cells(line, layout.separator)
         if not max(layout.pixels) < len(row) <= layout.width:
             raise ValueError(
-                f"{path}, line {n}: expected {layout.width} cells like the first row, but found "
+                f"{path}, line {n}: expected {layout.width} cells like the other rows, but found "
                 f"{len(row)}. The row is incomplete or isn't a picture: mend or delete it."
             )
         if layout.label is not None:
@@ -147,10 +154,17 @@ def take_label(path: Path, values: NDArray) -> tuple[NDArray, list[str]]:
     return pixels, [str(label) for label in labels]
 
 
-def tidy(labels: list[str], spellings: dict[str, str]) -> NDArray:
+def tidy(path: Path, labels: list[str], spellings: dict[str, str]) -> NDArray:
     """Read 7.0 as 7, and Cat as cat if that came first. Single letters keep their case."""
     numbers = {label: number(label) for label in set(labels)}
     whole = {label: int(n) for label, n in numbers.items() if n is not None and n.is_integer()}
     if len(whole) == len(numbers):
         return np.array([whole[label] for label in labels])
+    odd = [label for label in labels if label not in whole]
+    if len(odd) == 1 < len(labels) or any(label.startswith("#") or numbers[label] for label in odd):
+        raise ValueError(
+            f"{path}: expected the labels to be whole numbers or class names, but found "
+            f"{odd[0]!r}. Mend it; if this is the wrong column, pass label_column=."
+        )
+    labels = [unicodedata.normalize("NFKC", label) for label in labels]
     return np.array([spellings.setdefault(s.casefold(), s) if s[1:] else s for s in labels])
