@@ -4,14 +4,14 @@ from inspect import getmembers, isfunction
 
 from ...dense import descent, initialization, propagation
 from ...ops import activations, costs, linear, loops, shapes, updates
-from . import chapter1, chapter2, chapter3, chapter4, chapter4_loops
+from . import chapter1, chapter2, chapter3, chapter4, chapter4_convolution, chapter4_pooling
 from .exercise import Exercise, Function
 
 CHAPTERS = {
     1: chapter1.EXERCISES,
     2: chapter2.EXERCISES,
     3: chapter3.EXERCISES,
-    4: chapter4.EXERCISES + chapter4_loops.EXERCISES,
+    4: chapter4.EXERCISES + chapter4_convolution.EXERCISES + chapter4_pooling.EXERCISES,
 }
 EXERCISES = {exercise.name: exercise for chapter in CHAPTERS.values() for exercise in chapter}
 

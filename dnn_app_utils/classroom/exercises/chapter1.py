@@ -75,7 +75,7 @@ EXERCISES = [
         layout=CACHE_IS_Z,
         trap=Trap(
             (np.array([[-1000.0, 1000.0]]),),
-            "np.exp overflows once its input passes about 709, so extreme scores give a warning.",
+            "np.exp overflows beyond about 709, so extreme scores give a warning or NaN.",
         ),
     ),
     Exercise(

@@ -146,6 +146,8 @@ EXERCISES = [
                 for wrong in (
                     lambda dZ, cache: dZ.sum(axis=0, keepdims=True) / dZ.shape[1],
                     lambda dZ, cache: dZ.mean(axis=0, keepdims=True),
+                    lambda dZ, cache: dZ.sum(axis=0) / dZ.shape[1],
+                    lambda dZ, cache: dZ.mean(axis=0),
                 )
             ],
             *[

@@ -2,11 +2,22 @@
 
 import linecache
 import re
+from inspect import ismodule
 from numbers import Real
 from traceback import walk_tb
 from typing import Any
 
 import numpy as np
+
+TIPS = {  # words in an error's message, and what they usually mean
+    "converted to Python scalars": "math's functions take one number. NumPy's take arrays.",
+    "bitwise_xor": "In Python, a power is written **, not ^.",
+    "truth value of an array": "if and max() take one number. np.where and np.maximum take arrays.",
+    "'tuple'": "Remember that the course's forward functions return a pair: the value and a cache.",
+    "as a data type": "A shape is one argument, in brackets of its own: np.zeros((rows, columns)).",
+    "be broadcast together": "The shapes don't line up. Check each axis, keepdims, and * or @.",
+    "Cannot cast ufunc": "/= can't put fractions in an array of integers. Make a new array.",
+}
 
 
 def describe(value: Any) -> str:
@@ -36,9 +47,8 @@ def show(name: str, value: Any) -> str:
         value = value.squeeze()
     start = f"  {name} = "
     width = max((len(f"{x + 0:.5g}") for x in value.flat), default=0)
-    text = np.array2string(
-        value, 100, prefix=start, threshold=100, formatter={"all": lambda x: f"{x + 0:{width}.5g}"}
-    )
+    numbers: Any = {"all": lambda x: f"{x + 0:{width}.5g}"}  # adding 0 turns -0 into 0
+    text = np.array2string(value, 100, prefix=start, threshold=100, formatter=numbers)
     return start + re.sub(r"\n\s*\n", "\n", text)
 
 
@@ -58,6 +68,8 @@ def crash(error: Exception, namespace: str) -> str:
         code = named[-1].f_code
         lines += [f"on line {number - code.co_firstlineno + 1} of {code.co_name}:", f"    {text}"]
         variables = {**named[-1].f_locals, **frame.f_locals}
+        variables = {name: value for name, value in variables.items() if not ismodule(value)}
         used = dict.fromkeys(re.findall(r"(?<![\w.])[^\W\d]\w*", text.partition("#")[0]))
         lines += [f"  {name} is {describe(variables[name])}" for name in used if name in variables]
+    lines += [tip for sign, tip in TIPS.items() if sign in words]
     return "\n".join(line for line in lines if line.strip())

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ...ops import Array
-from .describing import show
+from .describing import describe, show
 from .exercise import Exercise, Mistake
 from .forms import leaves
 from .trials import Trial, same
@@ -13,7 +13,7 @@ from .trials import Trial, same
 # What may have become of the right value, given it and the number of examples.
 SLIPS: dict[str, Callable[[Array, int], Array]] = {
     "{} has the wrong sign.": lambda right, m: -right,
-    "{} is m times too large: the 1/m is missing. Take the mean over the m examples, not the sum.": (
+    "{} is m times too large: the 1/m is missing. Divide by m, the number of examples.": (
         lambda right, m: right * m
     ),
     "{} has the wrong sign, and the 1/m is missing.": lambda right, m: -right * m,
@@ -47,6 +47,10 @@ def wrong_values(exercise: Exercise, trials: list[Trial]) -> str:
         for message, slip in SLIPS.items():
             if all(same(t.got[name], slip(t.want[name], t.case[0].shape[-1])) for t in trials):
                 return message.format(name)
+    if np.abs(trial.want[name]).sum() and trial.got[name].size > 1:
+        factor = np.abs(trial.got[name]).sum() / np.abs(trial.want[name]).sum()
+        if 0 < factor < np.inf and all(same(t.got[name], t.want[name] * factor) for t in trials):
+            return f"{name} is {factor:.4g} times what it should be."
     return example(name, trial)
 
 
@@ -59,13 +63,12 @@ def wrong_shape(name: str, trial: Trial, trials: list[Trial]) -> str:
         return f"{name} should be a single number, but is an array of shape {got.shape}. {fix}"
     if all(same(g, w.T) for g, w in pairs):
         return f"{fact} It is the transpose of the right answer."
-    if all(g.ndim < w.ndim and g.size == w.size for g, w in pairs):
+    if all(g.shape == w.shape[::-1] for g, w in pairs):
+        return f"{fact} Its axes are the wrong way round."
+    if all(g.ndim < w.ndim and g.squeeze().shape == w.squeeze().shape for g, w in pairs):
         return f"{fact} It has lost a dimension. A sum or mean keeps it if given keepdims=True."
-    return "\n".join([f"{fact} The input was:", *inputs(trial)])
-
-
-def inputs(trial: Trial) -> list[str]:
-    return [show(name, value) for name, value in trial.arguments.items()]
+    inputs = [f"  {key} is {describe(value)}" for key, value in trial.arguments.items()]
+    return "\n".join([f"{fact} In that call:", *inputs])
 
 
 def example(name: str, trial: Trial) -> str:
@@ -79,4 +82,6 @@ def example(name: str, trial: Trial) -> str:
     else:
         entry = name
     outputs = [show(f"expected {entry}", want), show(f"    your {entry}", got)]
-    return "\n".join([f"{name} {problem}{also}. For this input:", *inputs(trial), *outputs])
+    inputs = [show(key, value) for key, value in trial.arguments.items()]
+    warned = [f"NumPy warned: {warning}." for warning in trial.warnings[:1]]
+    return "\n".join([f"{name} {problem}{also}. For this input:", *inputs, *outputs, *warned])

@@ -1,5 +1,7 @@
 """Decide whether a function is right, and find the most useful thing to say if it is not."""
 
+import dis
+from collections.abc import Iterator
 from dataclasses import dataclass
 from inspect import isfunction, signature
 from numbers import Number
@@ -39,17 +41,17 @@ def judge(exercise: Exercise, function: Function) -> Result:
     unwritten = all(isinstance(trial.error, NotImplementedError) for trial in trials)
     if unwritten and not has_variables(function):
         return Result(exercise.name, BLANK)
-    fault = find_fault(exercise, function, trials)
+    fault = header_fault(exercise, function) or find_fault(exercise, function, trials)
     cautions = []
     if not fault and exercise.trap:
         extreme = Trial(exercise, function, exercise.trap.case)
         if isinstance(extreme.error, OverflowError):  # it would end a run at a high learning rate
             fault = crash(extreme.error, function.__module__)
             fault += "\nTraining can meet numbers this large. NumPy's functions survive them."
-        elif extreme.warned or extreme.wrong:
+        elif extreme.warnings or extreme.wrong:
             cautions.append(exercise.trap.caution)
     if fault:
-        return Result(exercise.name, "not right yet", f"{fault}\n{borrowed(function)}")
+        return Result(exercise.name, "not right yet", "\n".join([fault, *notes(function, trials)]))
     if any(trial.printed for trial in trials):
         cautions.append("it prints, and training may call it thousands of times.")
     return Result(exercise.name, "passed", "\n".join(f"Caution: {text}" for text in cautions))
@@ -59,7 +61,7 @@ def find_fault(exercise: Exercise, function: Function, trials: list[Trial]) -> s
     """The most basic fault comes first, since it may be the cause of the others."""
     for trial in trials:
         if trial.error:
-            return failed_call(exercise, function, trial.error, len(trial.case))
+            return failed_call(exercise, function, trial.error)
     if any(trial.result is None for trial in trials):
         return f"It returns nothing. End it with: return {exercise.returns}"
     for trial in trials:
@@ -80,14 +82,22 @@ def find_fault(exercise: Exercise, function: Function, trials: list[Trial]) -> s
     return ""
 
 
-def failed_call(exercise: Exercise, function: Function, error: Exception, count: int) -> str:
+def header_fault(exercise: Exercise, function: Function) -> str:
+    """Arguments may be renamed, except the optional ones, which a caller may name or leave out."""
+    parameters = signature(exercise.reference).parameters.values()
+    wanted = [p.replace(annotation=p.empty) for p in parameters if p.kind != p.KEYWORD_ONLY]
+    optional = {p.name: p.default for p in wanted if p.default is not p.empty}
+    required = wanted[: len(wanted) - len(optional)]
     try:
-        signature(function).bind(*range(count))
+        signature(function).bind(*required)
+        signature(function).bind(*required, **optional)
     except TypeError:
-        parameters = signature(exercise.reference).parameters.values()
-        arguments = [p.replace(annotation=p.empty) for p in parameters if p.kind != p.KEYWORD_ONLY]
-        header = f"def {exercise.name}({', '.join(map(str, arguments))}):"
+        header = f"def {exercise.name}({', '.join(map(str, wanted))}):"
         return f"It can't be called as the course calls it. Its first line should be:\n    {header}"
+    return ""
+
+
+def failed_call(exercise: Exercise, function: Function, error: Exception) -> str:
     if isinstance(error, NotImplementedError):
         return f"It still reaches raise NotImplementedError. Make that: return {exercise.returns}"
     if isinstance(error, RecursionError):
@@ -102,16 +112,22 @@ def has_variables(function: Function) -> bool:
     )
 
 
-def borrowed(function: Function) -> str:
-    """Point out data that comes from the notebook, where an argument was probably meant."""
+def notes(function: Function, trials: list[Trial]) -> Iterator[str]:
+    """Facts about a wrong function that often explain it: where its data comes from."""
     if not isfunction(function):
-        return ""
+        return
+    code, arguments = function.__code__, list(signature(function).parameters)
     data = np.ndarray | Number | dict | list | tuple
-    names = dict.fromkeys(global_names(function.__code__))
-    found = [name for name in names if isinstance(function.__globals__.get(name), data)]
-    if not found:
-        return ""
-    return (
-        f"Note: it reads {', '.join(found)} from the notebook. Whatever varies from call to call "
-        f"must come from its arguments: {', '.join(signature(function).parameters)}."
-    )
+    names = dict.fromkeys(global_names(code))
+    if borrowed := [name for name in names if isinstance(function.__globals__.get(name), data)]:
+        yield (
+            f"Note: it reads {', '.join(borrowed)} from the notebook. Whatever varies from call "
+            f"to call must come from its arguments: {', '.join(arguments)}."
+        )
+    elif any(isinstance(trial.error, NameError) for trial in trials):
+        yield f"Note: it starts with only its arguments ({', '.join(arguments)}) and np."
+    elif not any(trial.error for trial in trials):
+        steps = [step.argval for step in dis.get_instructions(code) if "LOAD" in step.opname]
+        read = {name for step in steps for name in (step if isinstance(step, tuple) else [step])}
+        if unused := [name for name in arguments if name not in read | set(code.co_cellvars)]:
+            yield f"Note: it never reads {', '.join(unused)}."

@@ -43,7 +43,7 @@ def callees(function: Function) -> dict[str, Function]:
     """
     if not isfunction(function):
         return {}
-    found = {}
+    found: dict[str, Any] = {}
     for name in global_names(function.__code__):
         value = function.__globals__.get(name, COURSE_FUNCTIONS.get(name))
         if in_library(function):

@@ -38,7 +38,7 @@ def saved_answers(path: Path) -> list[Function]:
     for cell in cells:
         if cell["cell_type"] == "code" and "exercise" in cell["metadata"].get("tags", []):
             code = re.sub(r"(?m)^[%!].*", "", "".join(cell["source"]))  # IPython's own commands
-            with sealed(), suppress(Exception):
+            with sealed(), suppress(Exception, SystemExit):
                 exec(compile(code, path.name, "exec"), namespace)
     found = {name: namespace.get(name) for name in EXERCISES}
     return [f for name, f in found.items() if callable(f) and getattr(f, "__name__", "") == name]

@@ -46,7 +46,7 @@ class Trial:
             except Exception as error:
                 self.error = error
         self.printed = bool(printed.getvalue())
-        self.warned = any(warning.category is RuntimeWarning for warning in warned)
+        self.warnings = [str(w.message) for w in warned if w.category is RuntimeWarning]
         self.overwritten = [
             name
             for (name, before), after in zip(self.arguments.items(), lent, strict=True)

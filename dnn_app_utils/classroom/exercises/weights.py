@@ -42,7 +42,7 @@ def judge_weights(parameters: Parameters, layer_dims: Sequence[int]) -> str:
         W = parameters[f"W{l}"]
         if not np.isfinite(W).all():
             return f"W{l} holds NaN or infinity."
-        if not W.any() or n_out > 20 and (W == W[0]).all():
+        if not W.any() or n_out > 20 and not np.ptp(W, axis=0).any():
             return f"All the units of W{l} start alike, so they would stay alike. Draw at random."
     large = {l: W for l in layers if (W := parameters[f"W{l}"]).size > 1000}
     for l, W in large.items():

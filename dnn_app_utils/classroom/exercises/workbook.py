@@ -100,14 +100,20 @@ class Workbook:
         return " ".join(sentences) or "This runs on the library's code alone."
 
     def _exercises_in(self, function: Function) -> set[str]:
+        options = signature(function).parameters
+        if "workbook" in options:  # what it runs depends on its other arguments
+            raise ValueError(
+                "credit takes the pieces that a run is made of, not the function that starts it: "
+                "credit(dnn.deep_model, dnn.descend, dnn.compute_cost)."
+            )
         # A layer's code names every activation, but runs only the one that it is asked for.
-        activation = None if "activation" in signature(function).parameters else "relu"
-        if isinstance(function, partial):
-            function, activation = function.func, function.keywords.get("activation", activation)
-        reached = self._rebinder.reach(function)
+        option = options.get("activation")
+        activation = option.default if option else "relu"
+        idle = {"relu": {"tanh_backward"}, "tanh": {"relu", "relu_backward"}}.get(activation, set())
+        root = function.func if isinstance(function, partial) else function
+        reached = self._rebinder.reach(root)
         names = {name for name, exercise in EXERCISES.items() if exercise.reference in reached}
-        idle = {"relu": {"tanh_backward"}, "tanh": {"relu", "relu_backward"}}.get(activation or "")
-        return names - ((idle or set()) - {function.__name__})
+        return names - (idle - {getattr(root, "__name__", "")})
 
     def progress(self) -> None:
         """Print which of the chapter's exercises have passed."""

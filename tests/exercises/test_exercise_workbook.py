@@ -1,0 +1,214 @@
+"""What passes is what trains, and nothing else changes."""
+
+import json
+from functools import partial
+
+import numpy as np
+import pytest
+from student_answers import RIGHT, run_cell, write
+
+import dnn_app_utils as dnn
+from dnn_app_utils.classroom.exercises import solution
+from dnn_app_utils.classroom.exercises.catalog import CHAPTERS, EXERCISES
+
+X = np.random.RandomState(0).randn(30, 12)
+Y = (X[:1] > 0).astype(float)
+BLANK = "raise NotImplementedError"
+LAYER = {"sigmoid", "linear_forward", "relu", "relu_backward", "linear_backward"}
+MODELS = [
+    (dnn.logistic_model, [30, 1], {"sigmoid", "logistic_gradients"}),
+    (dnn.shallow_model, [30, 4, 1], LAYER),
+    (dnn.deep_model, [30, 5, 3, 1], LAYER | {"L_model_forward", "L_model_backward"}),
+]
+LOOP = {"compute_cost", "update_parameters", "descent_step"}
+
+
+def marked(names):
+    """A workbook of solutions that note when they run, and the set that they note it in."""
+    book, ran = dnn.Workbook(), set()
+    notebook = {"note": ran.add}
+    for name in names:
+        source = solution(name).replace("\n", f"\n    note({name!r})\n", 1)
+        book.check(run_cell(source, name, notebook), strict=True)
+    ran.clear()
+    return book, ran
+
+
+def fit(model, sizes, workbook=None):
+    start = dnn.initialize_parameters_deep(sizes)
+    return dnn.fit(X, Y, start, 0.1, 30, model=model, every=5, workbook=workbook)
+
+
+def train_digits(workbook=None):
+    images = np.random.RandomState(0).randint(256, size=(24, 16, 16)).astype(np.uint8)
+    network = dnn.lenet((16, 16), 3)
+    trainer = dnn.Trainer(network, dnn.Momentum(0.001), workbook=workbook)
+    trainer.train(dnn.batch(dnn.reader(images, np.arange(24) % 3), 8), 1)
+    return np.concatenate([value.ravel() for value in network.parameters.values()])
+
+
+@pytest.mark.parametrize(("model", "sizes", "pieces"), MODELS)
+def test_fit_runs_each_passed_piece_and_credit_says_so(model, sizes, pieces):
+    for names in [EXERCISES, *([name] for name in pieces | LOOP)]:
+        book, ran = marked(names)
+        assert fit(model, sizes, book).costs == pytest.approx(fit(model, sizes).costs)
+        assert ran == set(names) & (pieces | LOOP)
+        yours = book.credit(model, dnn.descend, dnn.compute_cost).partition(".")[0]
+        assert set(yours.removeprefix("Yours: ").split(", ")) == ran
+
+
+def test_L_layer_model_runs_the_students_pieces():
+    book, ran = marked(EXERCISES)
+    mine, theirs = (dnn.L_layer_model(X, Y, [30, 4, 1], 0.1, 20, workbook=w) for w in (book, None))
+    assert ran == MODELS[2][2] | LOOP | {"initialize_parameters_deep"}
+    assert all(np.allclose(mine[name], theirs[name]) for name in theirs)
+
+
+def test_the_trainer_runs_the_students_pieces():
+    book, ran = marked(EXERCISES)
+    assert np.array_equal(train_digits(book), train_digits())
+    assert ran == {"softmax", "momentum_step"}
+
+
+@pytest.mark.parametrize("style", range(4))
+def test_every_style_of_right_answer_trains(style):
+    book = dnn.Workbook()
+    for name, bodies in RIGHT.items():
+        book.check(write(name, bodies[style % len(bodies)]), strict=True)
+    for model, sizes, _ in MODELS:
+        assert fit(model, sizes, book).costs == pytest.approx(fit(model, sizes).costs, abs=1e-6)
+    assert dnn.L_layer_model(X, Y, (30, 4, 1), 0.1, 5, workbook=book)["W2"].shape == (1, 4)
+    assert np.allclose(train_digits(book), train_digits(), atol=1e-5)
+
+
+def test_the_library_and_other_workbooks_are_unaffected():
+    other = dnn.Workbook()
+    book, ran = marked(EXERCISES)
+    fit(dnn.deep_model, [30, 4, 1], book)
+    ran.clear()
+    for workbook in None, other:
+        fit(dnn.deep_model, [30, 4, 1], workbook)
+        dnn.deep_model(X, Y, dnn.initialize_parameters(30, 4, 1))
+    assert not ran
+
+
+def test_pick_returns_the_very_same_object_unless_the_student_is_involved():
+    book, mine = dnn.Workbook(), write("relu", "return Z.clip(0), Z")
+    book.check(mine)
+    assert book.relu is book.pick(dnn.relu) is mine
+    others = [lambda Z: Z, partial(dnn.shallow_model), np.exp]
+    for function in dnn.logistic_model, dnn.descend, dnn.compute_cost, *others:
+        assert book.pick(function) is function
+    for function in dnn.deep_model, dnn.L_model_forward:
+        assert book.pick(function) is book.pick(function) is not function
+    assert not hasattr(book, "sigmiod")
+
+
+def test_picking_a_function_that_takes_a_workbook_hands_it_this_one():
+    book, ran = marked(["relu"])
+    book.pick(dnn.fit)(X, Y, dnn.initialize_parameters(30, 4, 1), 0.1, 2)
+    assert ran == {"relu"}
+
+
+@pytest.mark.parametrize("earlier", [BLANK, "return W + dW"])
+def test_a_bad_earlier_answer_never_breaks_a_later_one(earlier):
+    book, notebook = dnn.Workbook(), {}
+    book.check(write("descent_step", earlier, notebook))
+    run_cell("def helper(*arguments): return descent_step(*arguments)", "helper", notebook)
+    body = "return {k: helper(W, grads['d' + k], learning_rate) for k, W in parameters.items()}"
+    assert book.check(write("update_parameters", body, notebook))
+    assert fit(*MODELS[0][:2], book).costs == pytest.approx(fit(*MODELS[0][:2]).costs)
+
+
+def test_a_students_own_tanh_is_left_alone():
+    notebook = {"tanh": np.tanh}
+    assert dnn.check(write("tanh_backward", "return dA * (1 - tanh(cache) ** 2)", notebook))
+
+
+def test_an_answer_that_would_call_itself_through_the_workbook_fails():
+    book = dnn.Workbook()
+    assert "itself" in str(book.check(write("relu", "return book.relu(Z)", {"book": book})))
+
+
+def test_a_failure_withdraws_a_pass_but_not_from_a_copy():
+    book, mine = dnn.Workbook(), write("relu", "return Z.clip(0), Z")
+    versions = []
+    for function in write("relu", BLANK), mine, mine:
+        book.check(function)
+        versions.append(book.version)
+    snapshot = book.copy()
+    book.check(write("relu", "return Z, Z"))
+    assert [*versions, book.version, snapshot.version] == [0, 1, 1, 2, 1]
+    assert book.relu is dnn.relu and snapshot.relu is mine
+    assert book.pick(dnn.deep_model) is dnn.deep_model
+
+
+def test_an_interrupted_check_leaves_no_unjudged_function():
+    book = dnn.Workbook()
+    with pytest.raises(KeyboardInterrupt):
+        book.check(write("relu", "raise KeyboardInterrupt"))
+    assert book.relu is dnn.relu
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_hints_come_one_at_a_time_and_then_the_solution(name, capsys):
+    book, hints = dnn.Workbook(), EXERCISES[name].hints
+    assert len(hints) in (2, 3)
+    for hint in hints:
+        book.hint(name)
+        out = capsys.readouterr().out
+        assert [h for h in hints if h in out] == [hint]
+    book.hint(write(name, BLANK))
+    assert solution(name) in capsys.readouterr().out
+
+
+def test_credit_and_progress(capsys):
+    book = dnn.Workbook(1)
+    for name in "sigmoid", "compute_cost":
+        book.check(run_cell(solution(name), name))
+    assert book.credit(dnn.logistic_model, dnn.compute_cost, dnn.descend) == (
+        "Yours: sigmoid, compute_cost. "
+        "The reference stands in for: logistic_gradients, descent_step."
+    )
+    capsys.readouterr()
+    book.progress()
+    out = capsys.readouterr().out
+    assert out.isascii() and out.count("not yet") == 3 and "2 of 5" in out
+    assert [len(chapter) for chapter in CHAPTERS.values()] == [5, 5, 4, 7]
+    with pytest.raises(ValueError, match="chapter"):
+        dnn.Workbook(5)
+
+
+def test_credit_follows_the_activation_and_the_students_own_calls():
+    book, _ = marked(["tanh_backward", "relu_backward", "descent_step"])
+    yours = book.credit(partial(dnn.shallow_model, activation="tanh")).partition(".")[0]
+    assert yours == "Yours: tanh_backward"
+    book.check(write("update_parameters", RIGHT["update_parameters"][0]))
+    assert book.credit(dnn.descend) == "Yours: update_parameters."
+    with pytest.raises(ValueError, match="pieces"):
+        book.credit(dnn.fit)
+
+
+def test_bring_forward_keeps_the_saved_answers_that_pass(tmp_path, capsys):
+    sources = [
+        ("exercise", "print('noise')\n" + solution("sigmoid")),
+        ("exercise", "def flatten(images:"),
+        ("exercise", "def compute_cost(AL, Y): return 0"),
+        ("exercise", f"def relu(Z): {BLANK}"),
+        ("check", solution("linear_forward")),
+        ("exercise", solution("descent_step")),
+    ]
+    cells = [
+        {"cell_type": "code", "metadata": {"tags": [tag]}, "source": text.splitlines(True)}
+        for tag, text in sources
+    ]
+    (tmp_path / "one.ipynb").write_text(json.dumps({"cells": cells}))
+    (tmp_path / "torn.ipynb").write_text("{")
+    book, mine = dnn.Workbook(3), write("relu", "return Z.clip(0), Z")
+    book.check(mine)
+    capsys.readouterr()
+    book.bring_forward(*(tmp_path / f"{name}.ipynb" for name in ("gone", "torn", "one")))
+    gone, torn, brought = capsys.readouterr().out.splitlines()
+    assert gone.startswith("gone.ipynb was not found") and "could not be read" in torn
+    assert brought == "Brought forward: sigmoid, descent_step."
+    assert book.sigmoid is not dnn.sigmoid and book.relu is mine
