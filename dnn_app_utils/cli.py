@@ -66,16 +66,8 @@ def run_train(args: argparse.Namespace) -> int:
         Path("runs", args.model)
     )
     try:
-        with tqdm(desc=args.model, unit=" steps", leave=False, delay=0.5, mininterval=0.5) as bar:
-
-            def progress(done: int, total: int) -> None:
-                bar.total = total
-                bar.update(done - bar.n)
-
-            options = {name: getattr(args, name) for name in ("recipe", "passes", "seed", "resume")}
-            run = train(
-                args.model, data, out=out, event_handler=report_pass, progress=progress, **options
-            )
+        options = {name: getattr(args, name) for name in ("recipe", "passes", "seed", "resume")}
+        run = train(args.model, data, out=out, event_handler=report_pass, progress=True, **options)
     except KeyboardInterrupt:
         print(f"Stopped. To go on, repeat the command with --resume --out {out}", file=sys.stderr)
         return 130

@@ -76,7 +76,8 @@ def fit(
             if not all(np.isfinite(value).all() for value in trained.values()):
                 raise FloatingPointError
             # With one class in the labels, one answer for everything is no fault.
-            same = bool(num_iterations and np.ptp(last_output) < 1e-3 and np.ptp(Y))
+            alike = np.mean(abs(last_output - np.median(last_output)) < 1e-3) > 0.95
+            same = bool(num_iterations and alike and np.ptp(Y))
             dead = same and has_dead_layer(X, trained) and not has_dead_layer(X, parameters)
     except FloatingPointError:
         return Fit(parameters, iterations, costs, OVERFLOW)
@@ -112,4 +113,4 @@ def in_span(
 def has_dead_layer(X: Array, parameters: Parameters) -> bool:
     """Is there a ReLU layer whose units are off for nearly every example?"""
     _, caches = L_model_forward(X, parameters)
-    return any(np.mean((Z > 0).any(axis=0)) < 0.02 for _, Z in caches[:-1])
+    return any(np.mean((Z > 0).any(axis=0)) < 0.05 for _, Z in caches[:-1])

@@ -49,7 +49,7 @@ def he_parameters(shape: Shape, random: np.random.Generator) -> dict[str, Array]
 
 @dataclass(eq=False)
 class Dense(Layer):
-    """Every unit sees every input. Maps are flattened in channel, height, width order."""
+    """Every unit sees every input. Maps are flattened pixel by pixel, as in chapter 1."""
 
     units: int
 
@@ -60,6 +60,7 @@ class Dense(Layer):
         return (self.units,)
 
     def forward(self, A: Array, training: bool) -> tuple[Array, Any]:
+        A = A.transpose(1, 2, 0, 3) if A.ndim == 4 else A
         Z, cache = linear_forward(A.reshape(-1, A.shape[-1]), **self.parameters)
         return Z, (cache, A.shape)
 
@@ -67,7 +68,9 @@ class Dense(Layer):
         (A, W, b), shape = cache
         # Given none of W's columns, the step computes none of dA's rows.
         dA, dW, db = linear_backward(dZ, (A, W if need_input else W[:, :0], b))
-        return dA.reshape(shape) if need_input else None, {"W": dW, "b": db}
+        if need_input and len(shape) == 4:
+            dA = dA.reshape(shape).transpose(2, 0, 1, 3)
+        return dA if need_input else None, {"W": dW, "b": db}
 
 
 @dataclass(eq=False)

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from ..ops import Array
 from .layers import BatchNorm, Conv, Dense, GlobalAveragePool, Layer, MaxPool, ReLU
 from .network import Network
@@ -52,10 +50,5 @@ def from_dense(parameters: dict[str, Array], image_shape: Sequence[int] = CATS) 
         layers += [Dense(len(parameters[f"W{l}"])), ReLU()]
     network = Network(layers[:-1], image_shape, pixel_range=(0.0, 1.0), dtype="float64")
     state = {f"{2 * l}.{kind}": parameters[f"{kind}{l + 1}"] for l in range(depth) for kind in "Wb"}
-    # Those chapters flatten pixel by pixel, and these layers channel by channel.
-    W1 = state["0.W"]
-    state["0.W"] = np.swapaxes(W1.reshape(len(W1), -1, network.shapes[0][0]), 1, 2).reshape(
-        W1.shape
-    )
     network.load_state(state)
     return network

@@ -14,6 +14,8 @@ def patches(A: Array, size: int, stride: int = 1) -> Array:
     Each row of the output gets a matrix of its own, small enough to stay in the CPU's cache.
     (channels, height, width, m) -> (rows, channels * size**2 + 1, columns * m)
     """
+    if A.strides[3] != A.itemsize:  # copying is quick only when examples are adjacent in memory
+        A = np.ascontiguousarray(A)
     windows = sliding_window_view(A, (size, size), axis=(1, 2))[:, ::stride, ::stride]
     channels, rows, columns, m = windows.shape[:4]
     P = np.empty((rows, channels * size**2 + 1, columns * m), A.dtype)

@@ -39,6 +39,12 @@ def judge(costs: Sequence[float], *, same_answer: bool, dead_layer: bool = False
         )
     if np.diff(tail).max(initial=0) > 0.2 * first:
         return Verdict("unstable", "the steps overshoot, so the cost jumps. Try a lower rate.")
+    if max(costs) > 1.5 * first:
+        return Verdict(
+            "unstable",
+            f"the steps overshot, and the cost leapt to {max(costs):.1f} before it ended at "
+            f"{last:.2g}. A lower rate is safer.",
+        )
     if same_answer:
         return Verdict(
             "stalled",

@@ -1,12 +1,12 @@
 """The two ways to carry out a run: full-batch descent, and the mini-batch trainer."""
 
-from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from math import ceil
 from typing import Any
 
 import numpy as np
+from tqdm import tqdm
 
 from ..data.digits import looks_like_mnist
 from ..data.imageset import ImageSet
@@ -26,7 +26,7 @@ from ..ops.verdicts import OVERFLOW
 from .folder import RunFolder
 from .recipes import NETWORKS, Recipe
 
-Progress = Callable[[int, int], object]  # hears the steps done, and the steps in all
+Outcome = tuple[Checkpoint, list[EndPass], str]  # the best pass, the history, and any warning
 
 
 @dataclass(frozen=True)
@@ -34,18 +34,23 @@ class Job:
     """What both kinds of training need."""
 
     data: ImageSet
+    validation: ImageSet | None
     settings: dict[str, Any]
     folder: RunFolder | None
     saved: Checkpoint | None
-    progress: Progress
+    bar: tqdm
     workbook: Substitutes | None
+
+    def progress(self, done: int, total: int) -> None:
+        self.bar.total = total
+        self.bar.update(done - self.bar.n)
 
     def checkpoint(self, network: Network) -> Checkpoint:
         preparation = "digit" if looks_like_mnist(self.data.images) else "photo"
         return Checkpoint(network, self.data.classes, preparation, settings=self.settings)
 
 
-def train_dense(job: Job, iterations: int) -> tuple[Checkpoint, str]:
+def train_dense(job: Job, iterations: int) -> Outcome:
     model, data = job.settings["model"], job.data
     if len(data.classes) != 2:
         raise ValueError(
@@ -68,18 +73,11 @@ def train_dense(job: Job, iterations: int) -> tuple[Checkpoint, str]:
     checkpoint = job.checkpoint(from_dense(result.parameters, data.images.shape[1:]))
     if job.folder:
         job.folder.save(checkpoint)
-    return checkpoint, str(result.verdict) * result.verdict.failed
+    return checkpoint, [], str(result.verdict) * result.verdict.failed
 
 
-def hold_out(data: ImageSet) -> tuple[ImageSet, ImageSet | None]:
-    """Keep a tenth, or 5,000 at most, for validation. Fewer than 20 could not rank the passes."""
-    return data.split(min(5000, len(data) // 10)) if len(data) >= 200 else (data, None)
-
-
-def train_layers(
-    job: Job, recipe: Recipe, event_handler: Handler | None
-) -> tuple[Checkpoint, list[EndPass]]:
-    data, held = hold_out(job.data) if recipe.validate else (job.data, None)
+def train_layers(job: Job, recipe: Recipe, event_handler: Handler | None) -> Outcome:
+    data, held = job.data, job.validation
     seed, classes = job.settings["seed"], len(data.classes)
     network = NETWORKS[job.settings["model"]](data.images.shape[1:], classes, seed=seed)
     random = np.random.default_rng([seed, 1])
@@ -124,4 +122,6 @@ def train_layers(
 
     validation = None if held is None else reader(held.images, held.labels)
     trainer.train(batches, recipe.passes - len(trainer.history), on_event, validation=validation)
-    return best, trainer.history
+    answers = best.network.predict(data.images[order[:256]])
+    collapsed = "Collapsed: every picture gets the same class. Try another rate, or more passes."
+    return best, trainer.history, collapsed * (len(set(answers)) == 1)

@@ -22,6 +22,7 @@ class Recipe:
     schedule: bool = False  # warm up to learning_rate, then decay to zero
     distortion: Distortion | None = None
     balance_classes: bool = False
+    drop_test_copies: bool = False  # one cat photograph is in both sets
     validate: bool = True  # hold pictures out, to choose the best pass; or else keep the last
 
     def optimizer(self, steps: int) -> Optimizer:
@@ -53,6 +54,7 @@ RECIPES = {
             distortion=SNAPSHOTS,
             balance_classes=True,
             validate=False,
+            drop_test_copies=True,
         )
     },
 }

@@ -2,14 +2,15 @@
 
 import zlib
 from dataclasses import asdict, dataclass, field, replace
-from math import ceil
 from pathlib import Path
 from time import perf_counter
 from typing import Any
 
 import numpy as np
+from tqdm import tqdm
 
 from ..data.cats import load_cats
+from ..data.copies import without_copies
 from ..data.imageset import ImageSet
 from ..data.mnist import load_mnist
 from ..dense.published import DENSE_RECIPES
@@ -19,7 +20,7 @@ from ..nets.network import Network
 from ..ops.scores import Score, score
 from ..ops.substitution import Substitutes
 from .folder import RunFolder
-from .jobs import Job, Progress, train_dense, train_layers
+from .jobs import Job, train_dense, train_layers
 from .recipes import NETWORKS, Recipe, find_recipe
 
 MODELS = [*DENSE_RECIPES, *NETWORKS]
@@ -54,15 +55,19 @@ def train(
     recipe: str | Recipe = "best",
     passes: int | None = None,
     seed: int = 1,
+    validation: ImageSet | None = None,
     out: str | Path | None = None,
     resume: bool = False,
     event_handler: Handler | None = None,
-    progress: Progress = lambda done, total: None,
+    progress: bool | None = None,
     workbook: Substitutes | None = None,
 ) -> Run:
     """Train `model` on `data`, or on its usual data. Files are written only to `out`, if given.
 
     A pass of a dense model ("logistic", "shallow", "deep") is one iteration on every picture.
+    The others choose their best pass on `validation`, which is left out of training. By default
+    that is a tenth of the training pictures, or 5,000 at most.
+    A progress bar shows unless there is an `event_handler`; `progress` overrides that.
     """
     if model not in MODELS:
         raise ValueError(f"there is no model {model!r}. Choose from {MODELS}.")
@@ -75,6 +80,12 @@ def train(
     folder = None if out is None else RunFolder(out)
     saved = folder.open(resume) if folder else None
     learn, test = (default_data(model) if data is None else data).train_test()
+    if plan and validation is not None:
+        learn = without_copies(learn, validation)
+    elif plan and plan.validate and len(learn) >= 200:  # fewer than 20 could not rank the passes
+        learn, validation = learn.split(min(5000, len(learn) // 10))
+    if plan and plan.drop_test_copies:
+        learn = without_copies(learn, test)
     if len(np.unique(learn.labels)) < 2:
         raise ValueError("training needs pictures of at least two classes, but found only one.")
 
@@ -87,16 +98,20 @@ def train(
     if folder and saved:
         folder.check_same_run(saved.settings, settings)
 
-    job, started = Job(learn, settings, folder, saved, progress, workbook), perf_counter()
-    if plan:
-        best, history = train_layers(job, replace(plan, passes=passes), event_handler)
-        stuck = history[-1].error_rate > 0.9 * (1 - score(learn.labels, learn.labels).baseline)
-        sample = learn.images[:: ceil(len(learn) / 256)]
-        same = stuck and len(set(best.network.predict(sample))) == 1
-        warning = "Collapsed: every picture gets the same class. Try another rate or more passes."
-        return Run(model, best, history, test, perf_counter() - started, warning * same)
-    best, warning = train_dense(job, passes)
-    return Run(model, best, [], test, perf_counter() - started, warning)
+    quiet = not (event_handler is None if progress is None else progress)
+    with tqdm(
+        desc=model, unit=" steps", leave=False, delay=1, mininterval=0.5, disable=quiet
+    ) as bar:
+        job, started = (
+            Job(learn, validation, settings, folder, saved, bar, workbook),
+            perf_counter(),
+        )
+        best, history, warning = (
+            train_layers(job, replace(plan, passes=passes), event_handler)
+            if plan
+            else train_dense(job, passes)
+        )
+    return Run(model, best, history, test, perf_counter() - started, warning)
 
 
 def fingerprint(data: ImageSet) -> str:

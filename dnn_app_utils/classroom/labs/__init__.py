@@ -1,0 +1,1 @@
+"""Labs: controls above one figure, which is redrawn whenever a control changes."""

@@ -1,0 +1,167 @@
+"""Grids of pictures: examples, mistakes, weights and feature maps."""
+
+from collections.abc import Sequence
+from math import ceil, isqrt
+from textwrap import shorten
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure, SubFigure
+from numpy.typing import ArrayLike
+
+from ..data.imageset import ImageSet
+from ..dense.checks import check_labels, check_probabilities
+from ..ops import Array
+from .style import SIGNED, figure
+
+
+def class_name(name: Any) -> str:
+    """As text, and short enough to fit above a picture."""
+    text = shorten(name.decode() if isinstance(name, bytes) else str(name), 1000)
+    return text if len(text) <= 12 else text[:11] + "…"
+
+
+def draw_picture(axes: Axes, image: Array, title: str = "") -> None:
+    axes.imshow(image, vmin=0, vmax=255 if image.dtype == np.uint8 else 1)
+    axes.set_title(title, fontsize=12)
+    axes.set_axis_off()
+
+
+def draw_grid(
+    fig: Figure | SubFigure, images: Sequence[Array] | Array, titles: Sequence[str], columns: int
+) -> list[Axes]:
+    grid = fig.add_gridspec(max(1, ceil(len(images) / columns)), columns)
+    cells = [fig.add_subplot(grid[i]) for i in range(len(images))]
+    for axes, image, title in zip(cells, images, titles, strict=True):
+        draw_picture(axes, image, title)
+    return cells
+
+
+def show_pictures(images: Sequence[Array] | Array, titles: Sequence[str] | None = None) -> Figure:
+    """Pictures in rows of eight, each with its title."""
+    with figure(f"figure: {len(images)} pictures", 10, 1.6 * max(1, ceil(len(images) / 8))) as fig:
+        draw_grid(fig, images, titles or [""] * len(images), columns=min(8, len(images)) or 1)
+    return fig
+
+
+def show_examples(data: ImageSet) -> Figure:
+    """The first sixteen pictures of a set, with their classes."""
+    return show_pictures(data.images[:16], [class_name(data.classes[k]) for k in data.labels[:16]])
+
+
+def class_probabilities(probabilities: ArrayLike, data: ImageSet) -> Array:
+    """(classes, m), from that or from the (1, m) probabilities of class 1."""
+    P = np.atleast_2d(np.asarray(probabilities, float))
+    P = np.vstack([1 - P, P]) if len(P) == 1 else P
+    if P.shape != (len(data.classes), len(data)):
+        raise ValueError(
+            f"expected probabilities of {len(data.classes)} classes for {len(data)} pictures, "
+            f"in columns, but got shape {np.shape(probabilities)}."
+        )
+    return P
+
+
+def mistakes(data: ImageSet, P: Array) -> Array:
+    """The positions of the mislabeled pictures, most confident first."""
+    order = np.argsort(-P.max(axis=0), kind="stable")
+    return order[(P.argmax(axis=0) != data.labels)[order]]
+
+
+def draw_mistakes(
+    fig: Figure | SubFigure,
+    data: ImageSet,
+    P: Array,
+    chosen: Array,
+    columns: int,
+    sure: bool = True,
+) -> None:
+    names = [class_name(name) for name in data.classes]
+    titles = [f"said {names[P[:, i].argmax()]}\ntruly {names[data.labels[i]]}" for i in chosen]
+    for axes, i in zip(draw_grid(fig, data.images[chosen], titles, columns), chosen, strict=True):
+        badge = f"{min(0.99, P[:, i].max()):.0%} sure" * sure
+        box = {"facecolor": "white", "linewidth": 0, "pad": 1}
+        axes.text(1, 0, badge, transform=axes.transAxes, size=10, ha="right", va="bottom", bbox=box)
+
+
+def show_mistakes(data: ImageSet, probabilities: ArrayLike, *, most: int = 12) -> Figure | None:
+    """The pictures that a model gets wrong, with its prediction and the truth."""
+    P = class_probabilities(probabilities, data)
+    wrong = mistakes(data, P)
+    if not len(wrong):
+        print(f"There are no mistakes: all {len(data)} pictures got the right label.")
+        return None
+    graded = not np.isin(P, (0, 1)).all()  # bare 0/1 predictions have no confidence to show
+    rows = ceil(min(most, len(wrong)) / 6)
+    with figure("figure: mislabeled pictures", 10, 0.4 + 1.95 * rows) as fig:
+        which = f"; the first {most}" if len(wrong) > most else ""
+        fig.suptitle(
+            f"{len(wrong)} of {len(data)} mislabeled{which}{', most confident first' * graded}"
+        )
+        draw_mistakes(fig, data, P, wrong[:most], 6, graded)
+    return fig
+
+
+def print_mislabeled_images(
+    classes: Sequence[str | bytes] | Array,
+    X: ArrayLike,
+    y: ArrayLike,
+    p: ArrayLike,
+    *,
+    shape: tuple[int, ...] | None = None,
+    most: int = 36,
+) -> Figure | None:
+    """Draw the columns of X that `p` gets wrong. Give `shape` for pictures that are not square.
+
+    `p` holds 0/1 predictions, or probabilities, which put the most confident mistakes first.
+    """
+    X, p = np.asarray(X), check_probabilities(p)
+    if X.ndim != 2 or X.shape[1] != p.size:
+        raise ValueError(
+            f"expected a column of X for each of {p.size} predictions, but X has shape {X.shape}. "
+            "Did you mean X.T, or dnn.flatten(X)?"
+        )
+    side = isqrt(len(X))
+    shape = shape or ((side, side) if side**2 == len(X) else (isqrt(len(X) // 3),) * 2 + (3,))
+    if np.prod(shape) != len(X):
+        raise ValueError(f"{len(X)} features are not a square picture. Give its shape=(h, w, 3).")
+    pixels = np.rint(X.T * (255 if X.max() <= 1 else 1)).clip(0, 255).astype(np.uint8)
+    labels = check_labels(y, p.size)[0].astype(np.int64)
+    data = ImageSet(pixels.reshape(-1, *shape), labels, [class_name(name) for name in classes])
+    return show_mistakes(data, p, most=most)
+
+
+def draw_maps(axes: Axes, maps: Array, columns: int, title: str, colorbar: bool = True) -> None:
+    """Tile (count, height, width) signed values in one picture: blue below 0, and red above."""
+    count, height, width = maps.shape
+    rows = ceil(count / columns)
+    tiles = np.full((rows * columns, height + 1, width + 1), np.nan)
+    tiles[:count, :-1, :-1] = maps
+    mosaic = tiles.reshape(rows, columns, height + 1, -1).swapaxes(1, 2)
+    limit = float(np.abs(maps).max()) or 1
+    image = axes.imshow(
+        mosaic.reshape(rows * (height + 1), -1)[:-1, :-1],
+        cmap=SIGNED.with_extremes(bad="#BBBBBB"),
+        vmin=-limit,
+        vmax=limit,
+    )
+    if colorbar:
+        axes.figure.colorbar(image, cax=axes.inset_axes((1.02, 0, 0.03, 1)), format="{x:.2g}")
+    axes.set_title(title)
+    axes.set_axis_off()
+
+
+def show_weights(W: Array, title: str, *, shape: tuple[int, ...] | None = None) -> Figure:
+    """Filters (filters, channels, size, size), averaged over channels; or rows of a dense W.
+
+    A dense row is folded back into pictures of `shape`, one for each colour channel.
+    """
+    if shape:
+        maps = np.moveaxis(W.reshape(len(W), *shape[:2], -1), 3, 1).reshape(-1, *shape[:2])
+    else:
+        maps = W.mean(axis=1)
+    columns = min(10, len(maps))
+    height = min(3.6, 0.7 + 8.5 * ceil(len(maps) / columns) / columns)
+    with figure("figure: weights as pictures", 10, height) as fig:
+        draw_maps(fig.subplots(), maps, columns, title)
+    return fig
