@@ -63,7 +63,7 @@ def smoothed(picture: Image.Image) -> NDArray[np.uint8]:
 def shows_white_sheet(colours: NDArray[np.uint8]) -> bool:
     """Is there one large, solid, light shape with marks in it? That is a page, even on a desk."""
     grey = colours.mean(axis=0)
-    light = grey > 0.35 * np.median(grey[[0, -1]]) + 0.65 * grey.max()
+    light = grey > (np.median(grey[[0, -1]]) + grey.max()) / 2
     inside = np.ones_like(light)
     for axis in (0, 1):  # inside the shape, there is light in all four directions
         inside &= np.logical_or.accumulate(light, axis)
