@@ -66,13 +66,13 @@ def choose_device() -> str:
 def copy_to_paddle(network: Network, model: Any) -> None:
     """Give a `paddle.nn.Layer` the network's weights. The model keeps its own precision."""
     for array, tensor in pairs(network, model):
-        tensor.set_value(np.array(array, dtype=tensor.numpy().dtype, order="C"))
+        tensor.set_value(np.array(array, tensor.numpy().dtype, order="C").reshape(tensor.shape))
 
 
 def copy_from_paddle(model: Any, network: Network) -> None:
     """Give the network a `paddle.nn.Layer`'s weights. The network keeps its own precision."""
     for array, tensor in pairs(network, model):
-        array[...] = tensor.numpy()
+        array[...] = tensor.numpy().reshape(array.shape)
 
 
 def paddle_layout(layer: Layer) -> dict[str, Array]:
@@ -115,6 +115,12 @@ def pairs(network: Network, model: Any) -> list[tuple[Array, Any]]:
                 f"layer {number} of those with weights should be {kind} with {shapes(arrays)}, "
                 f"but the Paddle model has {type(twin).__name__} with {shapes(tensors)}. "
                 "Nothing was copied. Make the same layers, in the order that they are used."
+            )
+        inputs = network.shapes[network.layers.index(layer)]
+        if isinstance(layer, Dense) and len(inputs) == 3:
+            # We flatten maps pixel by pixel, and Paddle channel by channel.
+            arrays["weight"] = np.moveaxis(
+                arrays["weight"].reshape(*inputs[1:], inputs[0], -1), 2, 0
             )
         found += [(array, tensors[name]) for name, array in arrays.items()]
     return found

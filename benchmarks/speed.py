@@ -1,0 +1,157 @@
+"""Time the course beside its peers: `python benchmarks/speed.py [SECTION ...]`.
+
+The sections are deep, shapes, digits, classroom and scaling. It needs PyTorch, and times
+PaddlePaddle too if that is installed. Run it on an idle machine, and compare within one run only.
+The last two sections use Linux's processor affinity and memory figures.
+"""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from importlib.util import find_spec
+from multiprocessing import get_context
+from time import perf_counter
+
+import numpy as np
+import peers
+from threadpoolctl import threadpool_info
+
+import dnn_app_utils as dnn
+
+DEEP = [12288, 20, 7, 5, 1]
+SHAPES = [  # layers, examples, iterations
+    ([2, 8, 1], 300, 3000),
+    ([20, 16, 1], 50_000, 100),
+    ([784, 1], 10_000, 200),
+    ([784, 64, 32, 1], 5000, 100),
+    ([1000, 30, 1], 1500, 300),
+    ([3072, 256, 64, 1], 600, 100),
+    ([500, 512, 512, 1], 100, 200),
+    ([12288, 20, 7, 5, 1], 2000, 20),
+]
+
+
+def alone(function, *args, **options):
+    """Run in a new process, so that no library's idle threads disturb another's timing."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(function, *args, **options).result()
+
+
+def timed(function, *args, **options):
+    """The median seconds of three calls, and the last result."""
+    seconds = []
+    for _ in range(3):
+        started, result = perf_counter(), function(*args, **options)
+        seconds.append(perf_counter() - started)
+    return statistics.median(seconds), result
+
+
+def row(job, ours, theirs, note=""):
+    ratios = "; ".join(f"{name} {s:.2f} s, **{s / ours:.1f}x**" for name, s in theirs.items())
+    print(f"| {job} | {ours:.3f} s | {ratios}{note} |", flush=True)
+
+
+def deep():
+    cats = dnn.load_cats()
+    X, Y = dnn.flatten(cats.images), cats.labels[None]
+    job = (X, Y, DEEP, 2500)
+    theirs = {f"PyTorch {t}": alone(peers.torch_dense, *job, t)[0] for t in ("float32", "float64")}
+    theirs["plain loop"] = alone(peers.plain_dense, *job)[0]
+    if find_spec("paddle"):
+        theirs["Paddle"] = alone(peers.paddle_dense, *job)
+    row("The published deep run", timed(dnn.L_layer_model, X, Y, DEEP, 0.0075, 2500)[0], theirs)
+
+    def update_parameters(parameters, grads, learning_rate):
+        return {k: value - learning_rate * grads["d" + k] for k, value in parameters.items()}
+
+    (book := dnn.Workbook()).check(update_parameters, strict=True)
+    ours = timed(dnn.L_layer_model, X, Y, DEEP, 0.0075, 2500, workbook=book)[0]
+    row("The same, with a student's function", ours, {"PyTorch float32": theirs["PyTorch float32"]})
+
+
+def shapes():
+    random = np.random.default_rng(0)
+    for dims, m, iterations in SHAPES:
+        X = random.normal(size=(dims[0], m))
+        Y = (X[:1] * X[1:2] > 0).astype(float)
+        seconds, theirs = alone(peers.torch_dense, X, Y, dims, iterations, "float64")
+        ours, weights = timed(dnn.L_layer_model, X, Y, dims, 0.0075, iterations)
+        gap = max(abs(weights[name] - W).max() for name, W in theirs.items())
+        job = f"{'-'.join(map(str, dims))}, {m} examples, {iterations} iterations"
+        row(job, ours, {"PyTorch float64": seconds}, f"; weights within {gap:.0e}")
+
+
+def start_training(model, *options, **popen):
+    command = [sys.executable, "-m", "dnn_app_utils", "train", model, *options]
+    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}
+    return subprocess.Popen(command, **streams, **popen)
+
+
+def command_pass(model, recipe):
+    """The median time between the command's pass lines, with validation and the checkpoint."""
+    with tempfile.TemporaryDirectory() as folder:
+        with start_training(model, "--recipe", recipe, "--passes", "4", cwd=folder) as process:
+            times = [perf_counter() for line in process.stdout if line.startswith("pass ")]
+        return statistics.median(np.diff(times))
+
+
+def digits():
+    train, test = dnn.load_mnist().train_test()
+    train = train.split(5000)[0]
+    layouts = {"PyTorch": "contiguous_format", "`channels_last`": "channels_last"}
+    for model in ("lenet", "mlp", "softmax"):
+        theirs = {
+            name: statistics.median(alone(peers.torch_digits, model, train, layout) for _ in "123")
+            for name, layout in list(layouts.items())[: 2 if model == "lenet" else 1]
+        }
+        if find_spec("paddle"):
+            theirs["Paddle"] = alone(peers.paddle_digits, model, train)
+        for recipe in ("published", "best"):
+            row(f"A pass of `{model}`, `{recipe}`", command_pass(model, recipe), theirs)
+    theirs = {k: alone(peers.torch_digits, "lenet", test, v, train=False) for k, v in layouts.items()}
+    row("LeNet on 10,000 images", timed(dnn.lenet().probabilities, test.images)[0], theirs)
+
+
+def classroom():
+    def slowest(students, cores, *options):
+        """The longest wall time of whole commands, started together."""
+        allowed = sorted(os.sched_getaffinity(0))[:cores]
+        with tempfile.TemporaryDirectory() as folder:
+            started, pin = perf_counter(), lambda: os.sched_setaffinity(0, allowed)
+            jobs = [start_training(*options, cwd=folder, preexec_fn=pin) for _ in range(students)]
+            assert all("test accuracy" in job.communicate()[0] for job in jobs)
+            return perf_counter() - started
+
+    for options in (["deep", "--passes", "25000"], ["lenet", "--passes", "2"]):
+        one, four = slowest(1, 1, *options), slowest(4, 2, *options)
+        print(f"`{' '.join(options)}`: alone on one core {one:.1f} s; ", end="")
+        print(f"four on two cores {four:.1f} s, {four / one:.2f} times as long")
+
+
+def lenet_pass(copies):
+    data = dnn.load_mnist()
+    data = dnn.ImageSet(
+        np.tile(data.images, (copies, 1, 1)), np.tile(data.labels, copies), data.classes, data.test
+    )
+    seconds = dnn.train("lenet", data, passes=1, progress=False).seconds
+    with open("/proc/self/status") as status:  # noqa: PTH123
+        peak = next(int(line.split()[1]) for line in status if line.startswith("VmHWM"))
+    return f"{data.images.nbytes / 1e6:.0f} MB of pixels: {seconds:.1f} s, peak {peak / 1e3:.0f} MB"
+
+
+def scaling():
+    for copies in (1, 10):
+        print("A LeNet pass on", alone(lenet_pass, copies))
+    for use in ("", "dnn_app_utils.L_layer_model"):
+        command = [sys.executable, "-c", f"import dnn_app_utils; {use}"]
+        print(f"`python -c '{command[2]}'`: {timed(subprocess.check_call, command)[0]:.2f} s")
+
+
+if __name__ == "__main__":
+    print("NumPy", np.__version__, [blas.get("architecture") for blas in threadpool_info()])
+    sections = {f.__name__: f for f in (deep, shapes, digits, classroom, scaling)}
+    for name in sys.argv[1:] or sections:
+        sections[name]()
