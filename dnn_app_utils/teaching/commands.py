@@ -1,8 +1,75 @@
-"""The `dnn-course` commands that handle the notebooks."""
+"""The `dnn-course` commands that handle the notebooks. Each loads its module only when it runs."""
 
 import argparse
+import sys
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+PASSED_ON = "Any other option, such as --port=9000 or --no-browser, goes to JupyterLab."
 
 
 def add_to(main: argparse.ArgumentParser, subcommands: argparse._SubParsersAction) -> None:
     """Each command sets `run`, a function of the parsed arguments that returns the exit status."""
-    main.set_defaults(run=lambda args: main.print_help() or 0)
+    main.parse_args = partial(parse, main)  # type: ignore[method-assign, assignment]
+    add_jupyter_command = partial(subcommands.add_parser, epilog=PASSED_ON, allow_abbrev=False)
+
+    sub = add_jupyter_command("open", help="open the course in JupyterLab (the default)")
+    sub.set_defaults(run=run_open, jupyter_options=[])
+    sub.add_argument("--dir", type=Path, help="a folder that init made, to open instead")
+
+    sub = subcommands.add_parser("init", help="copy the notebooks into a folder")
+    sub.set_defaults(run=run_init)
+    sub.add_argument("dir", type=Path)
+    sub.add_argument("--solutions", action="store_true", help="fill in the exercises")
+
+    sub = add_jupyter_command("present", help="show a chapter as live slides")
+    sub.set_defaults(run=run_present, jupyter_options=[])
+    sub.add_argument("chapter", help="1, 2, 3, 4, appendix, or the path of a notebook")
+
+    sub = subcommands.add_parser("assignments", help="make an nbgrader course of the chapters")
+    sub.set_defaults(run=run_assignments)
+    sub.add_argument("dir", type=Path)
+
+
+def parse(main: argparse.ArgumentParser, argv: Sequence[str] | None = None) -> argparse.Namespace:
+    """No command means `open`, and a command that starts Jupyter takes Jupyter's options too."""
+    words = list(sys.argv[1:] if argv is None else argv)
+    if not words or words[0].startswith("-") and words[0] not in ("-h", "--help"):
+        words.insert(0, "open")
+    args, unknown = main.parse_known_args(words)
+    if "jupyter_options" in args:
+        args.jupyter_options = unknown
+    elif unknown:
+        main.error(f"unrecognized arguments: {' '.join(unknown)}")
+    return args
+
+
+def run_open(args: argparse.Namespace) -> int:
+    from .launch import open_course
+
+    open_course(args.dir, args.jupyter_options)
+    return 0
+
+
+def run_init(args: argparse.Namespace) -> int:
+    from .folders import copy_course
+
+    print(copy_course(args.dir, args.solutions))
+    print(f'To open it: dnn-course --dir "{args.dir}"')
+    return 0
+
+
+def run_present(args: argparse.Namespace) -> int:
+    from .launch import present
+
+    present(args.chapter, args.jupyter_options)
+    return 0
+
+
+def run_assignments(args: argparse.Namespace) -> int:
+    from .grading import write_assignments
+
+    print(write_assignments(args.dir))
+    print("Next, there, with the environment activated: nbgrader generate_assignment chapter1")
+    return 0

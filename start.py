@@ -1,0 +1,129 @@
+"""Set the course up in .venv, beside this file, and start it. Needs only Python 3.11 or later.
+
+python start.py                     open the course; options such as --port=9000 go to Jupyter
+python start.py test [OPTIONS]      run the tests and the notebooks; the options go to pytest
+python start.py install [EXTRA...]  only install, with extras such as paddle or grade
+python start.py COMMAND ...         any command of dnn-course, such as: present 1
+"""
+
+import hashlib
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+if sys.version_info < (3, 11):  # noqa: UP036 (an old Python must get this far)
+    sys.exit(
+        f"The course needs Python 3.11 or later, but this is {sys.version.split()[0]}.\n"
+        "Install a newer one from python.org, and run start.py with that."
+    )
+
+import tomllib
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+RECORD = VENV / "course.json"  # where .venv was made, and what is in it
+BUSY = VENV / "installing"  # still there afterwards only if an install was cut short
+
+
+def python_works(*arguments: str) -> bool:
+    try:
+        return subprocess.run([PYTHON, *arguments], capture_output=True).returncode == 0
+    except OSError:
+        return False
+
+
+def read_record() -> dict:
+    try:
+        return json.loads(RECORD.read_text(encoding="utf-8"))
+    except (OSError, ValueError):
+        return {}
+
+
+def make_environment() -> None:
+    print(f"Making a new environment in {VENV}", flush=True)
+    for old in set(VENV.iterdir()) - {BUSY, RECORD}:
+        if old.is_dir() and not old.is_symlink():
+            shutil.rmtree(old)
+        else:
+            old.unlink()
+    if subprocess.call([sys.executable, "-m", "venv", VENV]):
+        sys.exit("Python could not make an environment. On Debian or Ubuntu, install python3-venv.")
+
+
+def link_by_relative_path() -> None:
+    """Before 3.13, Python on Windows misreads a .pth file that names a folder such as 课程."""
+    for link in VENV.glob("[Ll]ib/**/site-packages/*dnn_app_utils*.pth"):
+        link.write_text(os.path.relpath(ROOT, link.resolve().parent), encoding="utf-8")
+
+
+def install(extras: list[str]) -> None:
+    """Bring .venv up to date. If it already is, this takes a moment and needs no network."""
+    project = (ROOT / "pyproject.toml").read_bytes()
+    known = tomllib.loads(project.decode())["project"]["optional-dependencies"]
+    if unknown := sorted(set(extras) - set(known)):
+        sys.exit(f"The extras are {', '.join(known)}, but got {', '.join(unknown)}.")
+    record = read_record()
+    extras = sorted({*extras, *record.get("extras", [])} & set(known))
+    digest = hashlib.sha256(project + (ROOT / "requirements.txt").read_bytes()).hexdigest()
+    wanted = {"folder": str(ROOT), "requirements": digest, "extras": extras}
+    moved = record.get("folder", str(ROOT)) != str(ROOT)
+    broken = moved or BUSY.exists() or not python_works("-c", "")
+    if record == wanted and not broken:
+        return
+
+    VENV.mkdir(exist_ok=True)
+    BUSY.touch()
+    if broken:
+        RECORD.write_text(json.dumps({"extras": extras}), encoding="utf-8")
+        make_environment()
+    python_works("-m", "ensurepip")  # a .venv that uv made has no pip
+    print("Installing the course's packages. The first time takes a few minutes.", flush=True)
+    target = f".[{','.join(extras)}]" if extras else "."
+    status = subprocess.call([PYTHON, "-m", "pip", "install", "-e", target], cwd=ROOT)
+    link_by_relative_path()
+    if status == 0:
+        RECORD.write_text(json.dumps(wanted), encoding="utf-8")
+    if status == 0 or status == 1 and not broken:  # pip gave up in good order: keep what worked
+        BUSY.unlink()
+    if status:
+        sys.exit("The install failed; pip says why above. Check the network, and try again.")
+
+
+def hand_over(*arguments: str) -> int:
+    """Become the environment's Python, so that closing this process leaves nothing behind."""
+    command = [str(PYTHON), "-m", *arguments]
+    if os.name != "nt":
+        os.execv(PYTHON, command)
+    signal.signal(signal.SIGINT, lambda *_: None)  # Windows has no exec. Ctrl+C reaches both.
+    return subprocess.call(command)
+
+
+def main(arguments: list[str]) -> int:
+    command, rest = "".join(arguments[:1]), arguments[1:]
+    if command in ("-h", "--help"):
+        print(__doc__, end="")
+        return 0
+    if command == "install":
+        install(rest)
+        return 0
+    if command == "test":
+        install(["test"])
+        os.chdir(ROOT)
+        return hand_over("pytest", "--nbval", "--nbval-current-env", "tests", "notebooks", *rest)
+    install([])
+    return hand_over("dnn_app_utils", *arguments)
+
+
+if __name__ == "__main__":
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit("\nStopped. Run the same command again to finish the install.")
+    except OSError as error:
+        sys.exit(f"{error}\nIs the course complete, and in a folder that you can write to?")
