@@ -1,7 +1,7 @@
 """How each of chapter 4's networks is trained. docs/results.md says how `best` was chosen."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..nets.augmentation import Distortion
 from ..nets.models import catnet, lenet, mlp, softmax_regression
@@ -37,24 +37,32 @@ NETWORKS: dict[str, Callable[..., Network]] = {
     "catnet": catnet,
 }
 
-HANDWRITING = Distortion(shift=0.07, rotation=10, stretch=0.12, shear=0.15, share=32)
-SNAPSHOTS = Distortion(shift=0.12, rotation=10, stretch=0.15, flip=True)
+HANDWRITING = Distortion(shift=0.07, rotation=10, stretch=0.12, shear=0.15, share=16)
+SNAPSHOTS = Distortion(shift=0.2, rotation=20, stretch=0.3, flip=True)
+PUBLISHED = Recipe()
+SCHEDULED = Recipe(schedule=True, shuffle_buffer=60_000)
+AUGMENTED = replace(SCHEDULED, distortion=HANDWRITING)
 
 RECIPES = {
-    "softmax": {"published": Recipe(), "best": Recipe(schedule=True)},
-    "mlp": {"published": Recipe(), "best": Recipe(schedule=True, distortion=HANDWRITING)},
-    "lenet": {"published": Recipe(), "best": Recipe(schedule=True, distortion=HANDWRITING)},
+    "softmax": {"published": PUBLISHED, "best": replace(SCHEDULED, passes=30, learning_rate=0.02)},
+    "mlp": {
+        "published": PUBLISHED,
+        "best": replace(AUGMENTED, passes=25, adam=True, learning_rate=0.002, l2=1e-5),
+    },
+    "lenet": {
+        "published": PUBLISHED,
+        "best": replace(AUGMENTED, passes=20, learning_rate=0.08, l2=3e-4),
+    },
     "catnet": {
-        "best": Recipe(
-            passes=40,
+        "best": replace(
+            SCHEDULED,
+            passes=100,
             batch_size=16,
-            learning_rate=0.003,
             adam=True,
-            schedule=True,
             distortion=SNAPSHOTS,
             balance_classes=True,
-            validate=False,
             drop_test_copies=True,
+            validate=False,
         )
     },
 }
