@@ -15,7 +15,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-if sys.version_info < (3, 11):  # noqa: UP036 (an old Python must get this far)
+if sys.version_info < (3, 11):  # noqa: UP036 (an old Python must parse this whole file)
     sys.exit(
         f"The course needs Python 3.11 or later, but this is {sys.version.split()[0]}.\n"
         "Install a newer one from python.org, and run start.py with that."
@@ -65,8 +65,8 @@ def install(extras: list[str]) -> None:
     """Bring .venv up to date. If it already is, this takes a moment and needs no network."""
     project = (ROOT / "pyproject.toml").read_bytes()
     known = tomllib.loads(project.decode())["project"]["optional-dependencies"]
-    if unknown := sorted(set(extras) - set(known)):
-        sys.exit(f"The extras are {', '.join(known)}, but got {', '.join(unknown)}.")
+    if not set(extras) <= set(known):
+        sys.exit(f"The extras are {', '.join(known)}, but got {', '.join(extras)}.")
     record = read_record()
     extras = sorted({*extras, *record.get("extras", [])} & set(known))
     digest = hashlib.sha256(project + (ROOT / "requirements.txt").read_bytes()).hexdigest()
@@ -75,6 +75,8 @@ def install(extras: list[str]) -> None:
     broken = moved or BUSY.exists() or not python_works("-c", "")
     if record == wanted and not broken:
         return
+    if broken and Path(sys.prefix).resolve() == VENV.resolve():
+        sys.exit("The environment must be made again, but is in use. Type deactivate, and retry.")
 
     VENV.mkdir(exist_ok=True)
     BUSY.touch()

@@ -63,7 +63,8 @@ def setting_name(option: str) -> str:
 def run_lab(notebook: Path, options: list[str], settings: dict[str, Path]) -> None:
     """Run JupyterLab in this very process, so that nothing is left behind when it ends."""
     folder = notebook.parent.resolve()
-    root = folder.parent if folder == shipped("notebooks") else folder  # to reach ../images
+    in_clone = folder.name == "notebooks" and (folder.parent / "images").is_dir()
+    root = folder.parent if in_clone else folder  # a clone's diagrams are in ../images
     address = quote((folder / notebook.name).relative_to(root).as_posix())
     defaults = {
         "ServerApp.ip": "127.0.0.1",
