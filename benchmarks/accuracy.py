@@ -1,4 +1,4 @@
-"""The table of docs/results.md: `python benchmarks/accuracy.py [MODEL ...]`. Needs the photographs."""
+"""The table of docs/results.md, on the photographs: `python benchmarks/accuracy.py [MODEL ...]`."""
 
 import sys
 

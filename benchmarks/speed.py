@@ -111,7 +111,9 @@ def digits():
             theirs["Paddle"] = alone(peers.paddle_digits, model, train)
         for recipe in ("published", "best"):
             row(f"A pass of `{model}`, `{recipe}`", command_pass(model, recipe), theirs)
-    theirs = {k: alone(peers.torch_digits, "lenet", test, v, train=False) for k, v in layouts.items()}
+    theirs = {
+        k: alone(peers.torch_digits, "lenet", test, v, train=False) for k, v in layouts.items()
+    }
     row("LeNet on 10,000 images", timed(dnn.lenet().probabilities, test.images)[0], theirs)
 
 

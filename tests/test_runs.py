@@ -144,7 +144,10 @@ def test_runs_without_out_get_folders_of_their_own(tmp_path, monkeypatch, capsys
     monkeypatch.chdir(tmp_path)
     for extra in ([], ["--seed", "2"], ["--seed", "2", "--resume"], ["--passes", "0"]):
         status = run(capsys, "train", "logistic", *extra)[0]
-    assert status == 1 and sorted(os.listdir("runs")) == ["logistic", "logistic-2"]
+    assert status == 1 and sorted(p.name for p in Path("runs").iterdir()) == [
+        "logistic",
+        "logistic-2",
+    ]
 
 
 def test_a_full_disk_leaves_the_last_checkpoint_whole(tmp_path, monkeypatch):

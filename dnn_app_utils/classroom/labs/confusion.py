@@ -26,7 +26,7 @@ class ConfusionLab(Lab):
     def draw(self, fig: Figure, truth: int, said: int) -> str:
         labels, answers, n = self.data.labels, self.P.argmax(axis=0), len(self.P)
         counts = np.bincount(labels * n + answers, minlength=n * n).reshape(n, n)
-        left, right = map(fig.add_subfigure, fig.add_gridspec(1, 2, width_ratios=[4, 5]))
+        left, right = fig.subfigures(1, 2, width_ratios=[4, 5], squeeze=False)[0]
         axes = left.subplots()
         errors = counts * (1 - np.eye(n))  # the right answers would drown them in colour
         axes.imshow(errors, cmap="Blues", vmax=1.6 * max(1, errors.max()))
