@@ -23,7 +23,7 @@ def parser() -> argparse.ArgumentParser:
         description="Neural networks from scratch. With no command, opens the course.",
     )
     subcommands = main.add_subparsers(title="commands", metavar="COMMAND")
-    commands.add_to(main, subcommands)
+    commands.add_to(subcommands)
 
     sub = subcommands.add_parser("train", help="train a model, and save its checkpoints")
     sub.set_defaults(run=run_train)
@@ -44,6 +44,18 @@ def parser() -> argparse.ArgumentParser:
     sub.add_argument("checkpoint", type=Path)
     sub.add_argument("images", nargs="+", metavar="image")
     return main
+
+
+def parse(words: Sequence[str]) -> argparse.Namespace:
+    """No command means `open`, and a command that starts Jupyter takes Jupyter's options too."""
+    if not words or words[0].startswith("-") and words[0] not in ("-h", "--help"):
+        words = ["open", *words]
+    args, unknown = parser().parse_known_args(words)
+    if "jupyter_options" in args:
+        args.jupyter_options = unknown
+    elif unknown:
+        parser().error(f"unrecognized arguments: {' '.join(unknown)}")
+    return args
 
 
 def shape(text: str) -> tuple[int, ...]:
@@ -102,7 +114,7 @@ def run_predict(args: argparse.Namespace) -> int:
 def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows pipe cannot otherwise print 狗
         sys.stdout.reconfigure(encoding="utf-8", errors="replace", line_buffering=True)
-    args = parser().parse_args(argv)
+    args = parse(sys.argv[1:] if argv is None else argv)
     try:
         return args.run(args)
     except (ValueError, OSError) as error:

@@ -86,8 +86,9 @@ def test_every_control_changes_the_picture(name, cats, digits):
     assert {"image/png", "application/vnd.jupyter.widget-view+json"} < set(lab._repr_mimebundle_())
 
 
-def test_a_rate_lab_keeps_curves_names_outcomes_and_remembers(cats, capsys):
-    lab = dnn.RateLab("deep", cats)
+def test_a_rate_lab_keeps_curves_names_outcomes_and_remembers(capsys):
+    lab = dnn.RateLab("deep", dnn.load_cats("drawn"))
+    capsys.readouterr()
     for rate in (2e-5, 1, 0.0075):
         lab.set(rate=rate)
     assert (

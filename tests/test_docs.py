@@ -40,7 +40,7 @@ def test_examples_and_links(page, users_files):
             if arguments[:1] in (["train"], ["predict"], ["init"]):
                 assert cli.main(arguments) == 0, line
             else:  # these start a server or need an extra, and have tests of their own
-                assert cli.parser().parse_known_args(arguments)[0].run
+                assert cli.parse(arguments).run
 
 
 def test_the_api_page_names_only_what_exists():

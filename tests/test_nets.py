@@ -1,6 +1,7 @@
 import os
 import threading
 import tracemalloc
+from itertools import cycle
 
 import numpy as np
 import pytest
@@ -11,6 +12,8 @@ from threadpoolctl import threadpool_info
 
 import dnn_app_utils as dnn
 from dnn_app_utils.nets.augmentation import resample
+from dnn_app_utils.nets.readers import read_ahead
+from dnn_app_utils.ops.threads import Crowding
 
 
 def pictures(m, shape=(28, 28), classes=10):
@@ -131,7 +134,22 @@ def test_the_number_of_cores_does_not_change_the_result(monkeypatch):
         dnn.Trainer(network, dnn.Momentum()).train(batches(600, 256), 1)
         return [value.tolist() for value in network.parameters.values()]
 
-    assert weights(1) == weights(2) == weights(7)
+    expected = weights(1)
+    assert weights(2) == weights(7) == expected
+    turns = cycle([False, True, True])
+    monkeypatch.setattr(Crowding, "__call__", lambda self: next(turns))
+    assert weights(2) == expected
+
+
+def test_reading_ahead_keeps_the_order_and_passes_errors_on():
+    def numbers():
+        yield from range(50)
+        raise OSError("the disk is gone")
+
+    seen, threads = [], threading.active_count()
+    with pytest.raises(OSError, match="disk"):
+        seen.extend(read_ahead(numbers)())
+    assert seen == list(range(50)) and threading.active_count() == threads
 
 
 def test_an_interrupt_leaves_no_threads_or_limits_behind():

@@ -124,4 +124,4 @@ def test_nbval_notices_a_fault_in(file, right, wrong, tmp_path):
     environment = os.environ | {"PYTHONPATH": str(tmp_path)}
     done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert re.search(r"1 failed, \d+ passed", done.stdout)
-    assert ("iteration 0: cost" if "dense" in file else "rate_lab.set") in done.stdout
+    assert ("iteration {i}: cost" if "dense" in file else "rate_lab.set") in done.stdout

@@ -13,7 +13,7 @@ from PIL import Image
 
 import dnn_app_utils as dnn
 from dnn_app_utils.cli import main
-from dnn_app_utils.runs.train import MODELS
+from dnn_app_utils.runs.train import MODELS, divide
 
 FIXTURE = Path(__file__).parent / "fixtures" / "checkpoint_v1.h5"
 COMMAND = [sys.executable, "-m", "dnn_app_utils"]
@@ -201,3 +201,27 @@ def test_the_duplicate_photograph_is_kept_out_of_catnets_training(photographs):
     photos = dnn.load_cats("photos")
     assert dnn.copies(photos, photos.test) == {146: 17}
     assert dnn.train("catnet", photos, passes=1).best.optimizer_steps == 208 / 16
+
+
+def test_lenets_default_recipe_learns_a_small_set_of_large_pictures():
+    cats = dnn.load_cats("drawn")
+    run = dnn.train("lenet", cats, passes=8)
+    assert not run.warning and run.history[-1].cost < 0.5
+    assert run.best.settings["batch_size"] == 16
+
+
+def test_the_recipes_stay_as_they_are_on_mnist():
+    for model in ("softmax", "mlp", "lenet"):
+        for recipe in dnn.RECIPES[model].values():
+            assert recipe.adapted(55_000, 784) == recipe
+
+
+def test_no_picture_is_both_learned_and_held_out():
+    images = np.random.default_rng(0).integers(256, size=(500, 3, 3), dtype=np.uint8)
+    data = dnn.ImageSet(images, np.arange(500) % 2, ["a", "b"])
+    rows, validation, test = divide(data, dnn.Recipe(), None)
+    parts = [images[rows], validation.images, test.images]
+    assert list(map(len, parts)) == [360, 40, 100]
+    assert len(np.unique(np.concatenate(parts), axis=0)) == 500
+    assert np.array_equal(test.images, data.train_test()[1].images)
+    assert np.array_equal(divide(data, dnn.Recipe(), validation)[0], rows)

@@ -34,7 +34,8 @@ def show_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
         "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in row) + "</tr>"
         for row, tag in zip(cells, ["th"] + ["td"] * len(rows), strict=True)
     )
-    table = f'<table class="tex2jax_ignore" style="font-size: 1.1em">{html}</table>'
+    style = "font-size: 1.1em; white-space: nowrap"
+    table = f'<table class="tex2jax_ignore" style="{style}">{html}</table>'
     display({"text/html": table, "text/plain": text}, raw=True)
 
 

@@ -8,9 +8,3 @@ def copies(first: ImageSet, second: ImageSet) -> dict[int, int]:
     positions = {image.tobytes(): j for j, image in enumerate(second.images)}
     keys = enumerate(image.tobytes() for image in first.images)
     return {i: positions[key] for i, key in keys if key in positions}
-
-
-def without_copies(train: ImageSet, test: ImageSet) -> ImageSet:
-    """The training pictures that are not test pictures too."""
-    repeated = copies(train, test)
-    return train.subset([i for i in range(len(train)) if i not in repeated]) if repeated else train

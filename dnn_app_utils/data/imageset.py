@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+TEST_SHARE = 0.2  # of a set that has no test split of its own
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ImageSet:
@@ -42,34 +44,42 @@ class ImageSet:
         Returns (rest, held), both in the original order. Every class keeps a picture in `rest`,
         even if that means holding out fewer than were asked for.
         """
-        is_count = isinstance(held_out, int | np.integer)
-        if not 0 < held_out < (len(self) if is_count else 1):
-            raise ValueError(
-                f"expected to hold out a fraction between 0 and 1, or a count below the "
-                f"{len(self)} pictures in the set, but got {held_out}."
-            )
-        counts = np.bincount(self.labels)
-        spare = len(self) - np.count_nonzero(counts)
-        if spare == 0:
-            raise ValueError(
-                "no picture can be held out, because no class has more than one. "
-                "Give each class at least two pictures, and dozens if you can."
-            )
-        wanted = int(held_out) if is_count else max(1, round(held_out * len(self)))
-
-        # Shuffle each class and spread it evenly from 0 to 1. Cutting that line anywhere
-        # then takes the same share of every class.
-        rng = np.random.default_rng(seed)
-        place = np.empty(len(self))
-        for label in np.flatnonzero(counts):
-            members = rng.permutation(np.flatnonzero(self.labels == label))
-            place[members] = (np.arange(len(members)) + 0.5) / len(members)
-            place[members[-1]] = np.inf  # this one always stays
-        held, rest = np.split(np.argsort(place, kind="stable"), [min(wanted, int(spare))])
-        return self.subset(np.sort(rest)), self.subset(np.sort(held))
+        rest, held = split_positions(self.labels, held_out, seed)
+        return self.subset(rest), self.subset(held)
 
     def train_test(self, seed: int = 0) -> tuple[ImageSet, ImageSet]:
         """The data's own split if it has one, and otherwise a fifth held out for testing."""
         if self.test is None:
-            return self.split(0.2, seed)
+            return self.split(TEST_SHARE, seed)
         return replace(self, test=None), self.test
+
+
+def split_positions(
+    labels: NDArray, held_out: int | float, seed: int = 0
+) -> tuple[NDArray, NDArray]:
+    """Which pictures `ImageSet.split` keeps, and which it holds out."""
+    is_count = isinstance(held_out, int | np.integer)
+    if not 0 < held_out < (len(labels) if is_count else 1):
+        raise ValueError(
+            f"expected to hold out a fraction between 0 and 1, or a count below the "
+            f"{len(labels)} pictures in the set, but got {held_out}."
+        )
+    counts = np.bincount(labels)
+    spare = len(labels) - np.count_nonzero(counts)
+    if spare == 0:
+        raise ValueError(
+            "no picture can be held out, because no class has more than one. "
+            "Give each class at least two pictures, and dozens if you can."
+        )
+    wanted = int(held_out) if is_count else max(1, round(held_out * len(labels)))
+
+    # Shuffle each class and spread it evenly from 0 to 1. Cutting that line anywhere
+    # then takes the same share of every class.
+    rng = np.random.default_rng(seed)
+    place = np.empty(len(labels))
+    for label in np.flatnonzero(counts):
+        members = rng.permutation(np.flatnonzero(labels == label))
+        place[members] = (np.arange(len(members)) + 0.5) / len(members)
+        place[members[-1]] = np.inf  # this one always stays
+    held, rest = np.split(np.argsort(place, kind="stable"), [min(wanted, int(spare))])
+    return np.sort(rest), np.sort(held)

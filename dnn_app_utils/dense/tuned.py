@@ -34,6 +34,7 @@ class Slice:
         sizes = [len(self.first), *map(len, self.upper)]
         self.A, self.dA = ([np.ones((n + 1, self.Y.size)) for n in sizes] for _ in range(2))
         self.Z, self.dZ = ([a[:-1] for a in arrays] for arrays in (self.A, self.dA))
+        self.zeros = np.zeros((max(sizes), self.Y.size))  # NumPy's maximum is slower with a plain 0
 
     def propagate(self, rate: float) -> None:
         """Fill in AL and the step. Each Z turns into its A, and each dA into its dZ, in place."""
@@ -41,7 +42,7 @@ class Slice:
         np.matmul(self.first, self.inputs, out=Z[0])
         Z[0] += self.offset
         for l, W in enumerate(self.upper):
-            np.maximum(Z[l], 0.0, out=Z[l])
+            np.maximum(Z[l], self.zeros[: len(Z[l])], out=Z[l])
             W.dot(A[l], out=Z[l + 1])
         np.reciprocal(1.0 + np.exp(-Z[-1]), out=self.AL)
         np.multiply(self.AL - self.Y, rate, out=dZ[-1])
@@ -94,7 +95,9 @@ def tuned_descent(
     AL = np.empty((1, m))
     with parallel() as each:
         if gram:
-            K, start = X.T @ X + 1, W1 @ X + b1  # the bias is a weight on an input that is always 1
+            halves = each(lambda h: (X[h].T @ X[h], W1[:, h] @ X[h]), slices(features, 2))
+            XX, WX = (np.sum(products, axis=0) for products in zip(*halves, strict=True))
+            K, start = XX + 1, WX + b1  # the bias is a weight on an input that is always 1
             parts: list[Slice] = [GramSlice(weights, K, Y, AL, c, start) for c in columns]
         else:
             parts = [Slice(weights, X, Y, AL, c) for c in columns]

@@ -4,6 +4,7 @@
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
@@ -74,5 +75,19 @@ def batch(reader: Reader, batch_size: int) -> Reader:
     def batches() -> Iterator[tuple[Array, ...]]:
         for chunk in chunks(reader, batch_size):
             yield tuple(np.array(column) for column in zip(*chunk, strict=True))
+
+    return batches
+
+
+def read_ahead(reader: Reader) -> Reader:
+    """Prepare each batch on another core, while the one before it is being learned."""
+
+    def batches() -> Iterator[Any]:
+        source = iter(reader())
+        with ThreadPoolExecutor(1) as helper:
+            coming = helper.submit(next, source, None)
+            while (ready := coming.result()) is not None:
+                coming = helper.submit(next, source, None)
+                yield ready
 
     return batches

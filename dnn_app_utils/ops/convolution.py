@@ -9,20 +9,23 @@ from . import Array
 
 
 def patches(A: Array, size: int, stride: int = 1) -> Array:
-    """Stand every size x size patch in a column, above a 1 for the bias to multiply.
+    """Stand every size x size patch in a column, with a matrix for each row of the output.
 
-    Each row of the output gets a matrix of its own, small enough to stay in the CPU's cache.
-    (channels, height, width, m) -> (rows, channels * size**2 + 1, columns * m)
+    A patch goes in line by line, and each line ends in a 1, for a bias to multiply. Patches that
+    lie one above the other have most of their lines in common, so the matrices share memory.
+    (channels, height, width, m) -> (rows, size * (channels * size + 1), columns * m)
     """
     if A.strides[3] != A.itemsize:  # copying is quick only when examples are adjacent in memory
         A = np.ascontiguousarray(A)
-    windows = sliding_window_view(A, (size, size), axis=(1, 2))[:, ::stride, ::stride]
-    channels, rows, columns, m = windows.shape[:4]
-    P = np.empty((rows, channels * size**2 + 1, columns * m), A.dtype)
-    pixels = P[:, :-1].reshape(rows, channels, size, size, columns, m)  # a view of P
-    pixels[...] = windows.transpose(1, 0, 4, 5, 2, 3)
-    P[:, -1] = 1
-    return P
+    windows = sliding_window_view(A, size, axis=2)[:, :, ::stride]
+    channels, height, columns, m = windows.shape[:4]
+    line = channels * size + 1
+    lines = np.empty((height, line, columns * m), A.dtype)
+    pixels = lines[:, :-1].reshape(height, channels, size, columns, m)  # a view of lines
+    pixels[...] = windows.transpose(1, 0, 4, 2, 3)
+    lines[:, -1] = 1
+    P = sliding_window_view(lines.reshape(height * line, -1), size * line, axis=0)
+    return P[:: stride * line].swapaxes(1, 2)
 
 
 class PatchCache(NamedTuple):
@@ -38,9 +41,13 @@ def conv_forward(A: Array, W: Array, b: Array, stride: int = 1) -> tuple[Array, 
     A (channels, height, width, m), W (filters, channels, size, size), b (filters, 1)
     -> Z (filters, rows, columns, m)
     """
-    P = patches(A, W.shape[2], stride)
-    Z = np.hstack([W.reshape(len(W), -1), b]) @ P
-    Z = Z.reshape(len(P), len(W), -1, A.shape[3]).swapaxes(0, 1)
+    filters, channels, size, _ = W.shape
+    lines = np.zeros((filters, size, channels * size + 1), W.dtype)
+    lines[:, :, :-1] = W.swapaxes(1, 2).reshape(filters, size, -1)
+    lines[:, 0, -1:] = b
+    P = patches(A, size, stride)
+    Z = lines.reshape(filters, -1) @ P
+    Z = Z.reshape(len(P), filters, -1, A.shape[3]).swapaxes(0, 1)
     return Z, PatchCache(P, W, A.shape, stride)
 
 
@@ -51,8 +58,10 @@ def conv_backward(
     P, W, input_shape, stride = cache
     filters, rows, columns, m = dZ.shape
     dZ = dZ.swapaxes(0, 1).reshape(rows, filters, -1)
-    both = (dZ @ P.swapaxes(1, 2)).sum(axis=0) / m
-    dW, db = both[:, :-1].reshape(W.shape), both[:, -1:]
+    size = W.shape[2]
+    lines = (dZ @ P.swapaxes(1, 2)).sum(axis=0).reshape(filters, size, -1) / m
+    dW = lines[:, :, :-1].reshape(filters, size, -1, size).swapaxes(1, 2)
+    db = lines[:, 0, -1:]
     if not need_input:
         return None, dW, db
     dP = (W.reshape(filters, -1).T @ dZ).reshape(rows, *W.shape[1:], columns, m)

@@ -4,7 +4,7 @@ import numpy as np
 
 from . import Array
 
-PoolCache = list[tuple[Array, list[Array]]]
+PoolCache = list[tuple[tuple[int, ...], list[Array]]]  # for each round: its input shape, who won
 
 
 def interleaved(A: Array, axis: int, size: int) -> list[Array]:
@@ -25,16 +25,17 @@ def max_pool_forward(A: Array, size: int = 2) -> tuple[Array, PoolCache]:
         for challenger in challengers:
             wins.append(challenger > best)  # in a tie, the earlier one stays the only winner
             best = np.maximum(best, challenger)
-        cache.append((A, wins))
+        cache.append((A.shape, wins))
         A = best
     return A, cache
 
 
 def max_pool_backward(dP: Array, cache: PoolCache) -> Array:
     """Replay the knock-out backwards, handing the gradient to each winner."""
-    for axis, (A, wins) in zip((2, 1), reversed(cache), strict=True):
+    for axis, (shape, wins) in zip((2, 1), reversed(cache), strict=True):
         size = len(wins) + 1
-        dA = np.zeros_like(A) if A.shape[axis] % size else np.empty_like(A)
+        blank = np.zeros_like if shape[axis] % size else np.empty_like  # zero for what was dropped
+        dA = blank(wins[0], dP.dtype, shape=shape)
         first, *challengers = interleaved(dA, axis, size)
         for challenger, won in zip(reversed(challengers), reversed(wins), strict=True):
             np.multiply(dP, won, out=challenger)

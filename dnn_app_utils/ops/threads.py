@@ -12,6 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from contextvars import copy_context
 from functools import cache
+from time import perf_counter, process_time
 from typing import Any
 
 import numpy as np
@@ -49,6 +50,19 @@ class OneBlasThread:
 one_blas_thread = OneBlasThread()
 
 
+class Crowding:
+    """Notices when other programs leave us less than one core, so that sharing would only cost."""
+
+    def __init__(self) -> None:
+        self.crowded, self.wall, self.cpu = False, perf_counter(), process_time()
+
+    def __call__(self) -> bool:
+        if (elapsed := perf_counter() - self.wall) > 0.2:
+            self.crowded = process_time() - self.cpu < 0.75 * elapsed
+            self.wall, self.cpu = perf_counter(), process_time()
+        return self.crowded
+
+
 @contextmanager
 def parallel() -> Iterator[Map]:
     """Yield a function like `map` that shares its items among the cores."""
@@ -56,10 +70,11 @@ def parallel() -> Iterator[Map]:
     # Once it has seen a block this large freed, Linux's allocator keeps smaller ones for reuse.
     # Otherwise every step would fetch its arrays from the operating system afresh.
     np.empty(30 * 2**20, np.uint8)
+    crowded = Crowding()
 
     def each(function: Callable[[Any], Any], items: Sequence[Any]) -> list[Any]:
-        if len(items) == 1:
-            return [function(items[0])]
+        if len(items) == 1 or crowded():
+            return [function(item) for item in items]
 
         def work(share: slice) -> list[Any]:
             return [function(item) for item in items[share]]

@@ -18,8 +18,9 @@ from ..nets.checkpoints import Checkpoint, load_checkpoint
 from ..nets.events import EndBatch, EndPass, Handler, best_pass
 from ..nets.models import from_dense
 from ..nets.network import Network
-from ..nets.readers import batch, reader, shuffle
+from ..nets.readers import batch, read_ahead, reader, shuffle
 from ..nets.trainer import Trainer
+from ..ops import Array
 from ..ops.costs import balanced_weights
 from ..ops.substitution import Substitutes
 from ..ops.verdicts import OVERFLOW
@@ -34,6 +35,7 @@ class Job:
     """What both kinds of training need."""
 
     data: ImageSet
+    rows: Array  # the positions of the pictures to learn from
     validation: ImageSet | None
     settings: dict[str, Any]
     folder: RunFolder | None
@@ -51,7 +53,7 @@ class Job:
 
 
 def train_dense(job: Job, iterations: int) -> Outcome:
-    model, data = job.settings["model"], job.data
+    model, data = job.settings["model"], job.data.subset(job.rows)
     if len(data.classes) != 2:
         raise ValueError(
             f"{model} answers yes or no, so it needs 2 classes, but the data has "
@@ -77,21 +79,24 @@ def train_dense(job: Job, iterations: int) -> Outcome:
 
 
 def train_layers(job: Job, recipe: Recipe, event_handler: Handler | None) -> Outcome:
-    data, held = job.data, job.validation
+    data, rows, held = job.data, job.rows, job.validation
     seed, classes = job.settings["seed"], len(data.classes)
     network = NETWORKS[job.settings["model"]](data.images.shape[1:], classes, seed=seed)
     random = np.random.default_rng([seed, 1])
     # One shuffle of the whole set comes first, because users' files are often sorted by class.
-    order = random.permutation(len(data)).tolist()
+    order = random.permutation(rows)
     examples = replace(reader(data.images, data.labels), order=lambda: order)
-    batch_size = min(recipe.batch_size, max(16, len(data) // 32))  # a small set needs its steps too
-    batches = batch(shuffle(examples, recipe.shuffle_buffer, seed=random), batch_size)
+    batches = batch(shuffle(examples, recipe.shuffle_buffer, seed=random), recipe.batch_size)
     if recipe.distortion:
         batches = augment(batches, recipe.distortion, seed=random)
-    steps = recipe.passes * ceil(len(data) / batch_size)
+    steps = recipe.passes * ceil(len(rows) / recipe.batch_size)
     optimizer = recipe.optimizer(steps)
-    weights = balanced_weights(data.labels, classes) if recipe.balance_classes else None
+    weights = balanced_weights(data.labels[rows], classes) if recipe.balance_classes else None
     trainer = Trainer(network, optimizer, class_weights=weights, workbook=job.workbook)
+    if (
+        recipe.distortion and len(trainer.slices(recipe.batch_size)) == 1
+    ):  # which leaves a core idle
+        batches = read_ahead(batches)
     best = template = job.checkpoint(network)
 
     if job.folder and job.saved:

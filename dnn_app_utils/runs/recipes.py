@@ -25,6 +25,16 @@ class Recipe:
     drop_test_copies: bool = False  # one cat photograph is in both sets
     validate: bool = True  # hold pictures out, to choose the best pass; or else keep the last
 
+    def adapted(self, examples: int, pixels: int) -> "Recipe":
+        """The recipe for a set of this size, with this many numbers in a picture.
+
+        A small set gets smaller batches, so that it has enough steps. Momentum's rate suits
+        MNIST: noisier batches and longer inputs both call for a lower one. Adam sees to itself.
+        """
+        batch_size = min(self.batch_size, max(16, examples // 32))
+        scale = 1 if self.adam else batch_size / self.batch_size * min(1, 28 * 28 / pixels)
+        return replace(self, batch_size=batch_size, learning_rate=self.learning_rate * scale)
+
     def optimizer(self, steps: int) -> Optimizer:
         rate = cosine_schedule(self.learning_rate, steps) if self.schedule else self.learning_rate
         return Adam(rate, l2=self.l2) if self.adam else Momentum(rate, l2=self.l2)

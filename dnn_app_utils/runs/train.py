@@ -10,13 +10,14 @@ import numpy as np
 from tqdm import tqdm
 
 from ..data.cats import load_cats
-from ..data.copies import without_copies
-from ..data.imageset import ImageSet
+from ..data.copies import copies
+from ..data.imageset import TEST_SHARE, ImageSet, split_positions
 from ..data.mnist import load_mnist
 from ..dense.published import DENSE_RECIPES
 from ..nets.checkpoints import Checkpoint
 from ..nets.events import EndPass, Handler
 from ..nets.network import Network
+from ..ops import Array
 from ..ops.scores import Score, score
 from ..ops.substitution import Substitutes
 from .folder import RunFolder
@@ -79,17 +80,12 @@ def train(
     passes = passes or (plan.passes if plan else DENSE_RECIPES[model].iterations)
     folder = None if out is None else RunFolder(out)
     saved = folder.open(resume) if folder else None
-    learn, test = (default_data(model) if data is None else data).train_test()
-    if plan and validation is not None:
-        learn = without_copies(learn, validation)
-    elif plan and plan.validate and len(learn) >= 200:  # fewer than 20 could not rank the passes
-        learn, validation = learn.split(min(5000, len(learn) // 10))
-    if plan and plan.drop_test_copies:
-        learn = without_copies(learn, test)
-    if len(np.unique(learn.labels)) < 2:
-        raise ValueError("training needs pictures of at least two classes, but found only one.")
+    data = default_data(model) if data is None else data
+    rows, validation, test = divide(data, plan, validation)
+    if plan and isinstance(recipe, str):  # a recipe of your own is followed to the letter
+        plan = plan.adapted(len(rows), data.images[0].size)
 
-    settings: dict[str, Any] = {"model": model, "seed": seed, "data": fingerprint(learn)}
+    settings: dict[str, Any] = {"model": model, "seed": seed, "data": fingerprint(data, rows)}
     if plan:
         settings["recipe"] = recipe if isinstance(recipe, str) else "custom"
         settings |= {name: value for name, value in asdict(plan).items() if name != "passes"}
@@ -102,10 +98,8 @@ def train(
     with tqdm(
         desc=model, unit=" steps", leave=False, delay=1, mininterval=0.5, disable=quiet
     ) as bar:
-        job, started = (
-            Job(learn, validation, settings, folder, saved, bar, workbook),
-            perf_counter(),
-        )
+        job = Job(data, rows, validation, settings, folder, saved, bar, workbook)
+        started = perf_counter()
         best, history, warning = (
             train_layers(job, replace(plan, passes=passes), event_handler)
             if plan
@@ -114,11 +108,35 @@ def train(
     return Run(model, best, history, test, perf_counter() - started, warning)
 
 
-def fingerprint(data: ImageSet) -> str:
+def divide(
+    data: ImageSet, plan: Recipe | None, validation: ImageSet | None
+) -> tuple[Array, ImageSet | None, ImageSet]:
+    """The positions of the pictures to learn from, the validation set and the test set.
+
+    Positions, because a copy of the training pictures would double the memory.
+    """
+    if data.test is None:
+        rows, held = split_positions(data.labels, TEST_SHARE)
+        test = data.subset(held)
+    else:
+        rows, test = np.arange(len(data)), replace(data.test, name=data.name)
+    if plan and validation is not None:
+        rows = np.setdiff1d(rows, list(copies(data, validation)))
+    elif plan and plan.validate and len(rows) >= 200:  # fewer than 20 could not rank the passes
+        rest, held = split_positions(data.labels[rows], min(5000, len(rows) // 10))
+        rows, validation = rows[rest], data.subset(rows[held])
+    if plan and plan.drop_test_copies:
+        rows = np.setdiff1d(rows, list(copies(data, test)))
+    if len(np.unique(data.labels[rows])) < 2:
+        raise ValueError("training needs pictures of at least two classes, but found only one.")
+    return rows, validation, test
+
+
+def fingerprint(data: ImageSet, rows: Array) -> str:
     """Enough to notice that a run is being resumed on other data."""
     parts = (
         np.ascontiguousarray(data.images).data,
-        data.labels.astype("<i8").data,
+        np.append(data.labels, rows).astype("<i8").data,
         str(data.classes).encode(),
     )
     return "".join(f"{zlib.crc32(part):08x}" for part in parts)

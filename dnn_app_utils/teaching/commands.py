@@ -1,17 +1,14 @@
 """The `dnn-course` commands that handle the notebooks. Each loads its module only when it runs."""
 
 import argparse
-import sys
-from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 PASSED_ON = "Any other option, such as --port=9000 or --no-browser, goes to JupyterLab."
 
 
-def add_to(main: argparse.ArgumentParser, subcommands: argparse._SubParsersAction) -> None:
+def add_to(subcommands: argparse._SubParsersAction) -> None:
     """Each command sets `run`, a function of the parsed arguments that returns the exit status."""
-    main.parse_args = partial(parse, main)  # type: ignore[method-assign, assignment]
     add_jupyter_command = partial(subcommands.add_parser, epilog=PASSED_ON, allow_abbrev=False)
 
     sub = add_jupyter_command("open", help="open the course in JupyterLab (the default)")
@@ -30,19 +27,6 @@ def add_to(main: argparse.ArgumentParser, subcommands: argparse._SubParsersActio
     sub = subcommands.add_parser("assignments", help="make an nbgrader course of the chapters")
     sub.set_defaults(run=run_assignments)
     sub.add_argument("dir", type=Path)
-
-
-def parse(main: argparse.ArgumentParser, argv: Sequence[str] | None = None) -> argparse.Namespace:
-    """No command means `open`, and a command that starts Jupyter takes Jupyter's options too."""
-    words = list(sys.argv[1:] if argv is None else argv)
-    if not words or words[0].startswith("-") and words[0] not in ("-h", "--help"):
-        words.insert(0, "open")
-    args, unknown = main.parse_known_args(words)
-    if "jupyter_options" in args:
-        args.jupyter_options = unknown
-    elif unknown:
-        main.error(f"unrecognized arguments: {' '.join(unknown)}")
-    return args
 
 
 def run_open(args: argparse.Namespace) -> int:

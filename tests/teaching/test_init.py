@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import dnn_app_utils as dnn
-from dnn_app_utils.cli import main, parser
+from dnn_app_utils.cli import main, parse
 from dnn_app_utils.teaching.notebooks import chapters, exercise_names, read, solved
 
 
@@ -73,10 +73,10 @@ def test_bad_input_gets_a_plain_message(tmp_path, monkeypatch, capsys, arguments
 
 def test_only_the_commands_that_start_jupyter_take_its_options():
     for command in ([], ["open"], ["present", "1"]):
-        args = parser().parse_args([*command, "--port", "9000", "--debug"])
+        args = parse([*command, "--port", "9000", "--debug"])
         assert args.jupyter_options == ["--port", "9000", "--debug"]
     with pytest.raises(SystemExit):
-        parser().parse_args(["train", "mlp", "--pases=3"])
+        parse(["train", "mlp", "--pases=3"])
 
 
 def test_the_command_line_loads_no_jupyter():
