@@ -78,7 +78,7 @@ def scaled(data):
     return data.images[:, None].astype(np.float32) / 127.5 - 1
 
 
-def torch_digits(name, data, layout="contiguous_format", train=True):
+def torch_digits(name, data, layout="contiguous_format", train=True, adam=False):
     """One pass of training, or else inference at the best of three batch sizes."""
     import torch
     from torch import nn
@@ -87,6 +87,8 @@ def torch_digits(name, data, layout="contiguous_format", train=True):
     model = digit_model(name, nn, nn.Conv2d, nn.MaxPool2d).to(memory_format=layout)
     X, Y = torch.tensor(scaled(data)).to(memory_format=layout), torch.tensor(data.labels)
     optimizer = torch.optim.SGD(model.parameters(), 0.01, 0.9, weight_decay=0.0005)
+    if adam:
+        optimizer = torch.optim.Adam(model.parameters(), 0.002, (0.9, 0.99), 1e-6, 1e-5)
 
     def step(index):
         optimizer.zero_grad()

@@ -110,6 +110,9 @@ def digits():
         if find_spec("paddle"):
             theirs["Paddle"] = alone(peers.paddle_digits, model, train)
         for recipe in ("published", "best"):
+            if dnn.RECIPES[model][recipe].adam:
+                seconds = [alone(peers.torch_digits, model, train, adam=True) for _ in "123"]
+                theirs = {"PyTorch with Adam": statistics.median(seconds)} | theirs
             row(f"A pass of `{model}`, `{recipe}`", command_pass(model, recipe), theirs)
     theirs = {
         k: alone(peers.torch_digits, "lenet", test, v, train=False) for k, v in layouts.items()
@@ -128,7 +131,8 @@ def classroom():
             return perf_counter() - started
 
     for options in (["deep", "--passes", "25000"], ["lenet", "--passes", "2"]):
-        one, four = slowest(1, 1, *options), slowest(4, 2, *options)
+        rounds = [(slowest(1, 1, *options), slowest(4, 2, *options)) for _ in "123"]
+        one, four = np.median(rounds, axis=0)
         print(f"`{' '.join(options)}`: alone on one core {one:.1f} s; ", end="")
         print(f"four on two cores {four:.1f} s, {four / one:.2f} times as long")
 
@@ -139,9 +143,10 @@ def lenet_pass(copies):
         np.tile(data.images, (copies, 1, 1)), np.tile(data.labels, copies), data.classes, data.test
     )
     seconds = dnn.train("lenet", data, passes=1, progress=False).seconds
+    size = data.images.nbytes + data.labels.nbytes
     with open("/proc/self/status") as status:  # noqa: PTH123
         peak = next(int(line.split()[1]) for line in status if line.startswith("VmHWM"))
-    return f"{data.images.nbytes / 1e6:.0f} MB of pixels: {seconds:.1f} s, peak {peak / 1e3:.0f} MB"
+    return f"{size / 2**20:.0f} MiB of data: {seconds:.1f} s, peak {peak / 1024:.0f} MiB"
 
 
 def scaling():

@@ -29,7 +29,7 @@ def catnet(image_shape: Sequence[int] = CATS, classes: int = 2, *, seed: int = 1
     """Few enough parameters to learn from two hundred photographs."""
     check_size("catnet", image_shape)
     layers: list[Layer] = []
-    for filters in (8, 16, 32, 32):
+    for filters in (16, 32, 64, 64):
         layers += [Conv(filters, 3, padding=1), MaxPool(2), BatchNorm(), ReLU()]
     return Network([*layers, GlobalAveragePool(), Dense(classes)], image_shape, seed=seed)
 
