@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from importlib.util import find_spec
 from multiprocessing import get_context
 from time import perf_counter
@@ -142,7 +143,8 @@ def lenet_pass(copies):
     data = dnn.ImageSet(
         np.tile(data.images, (copies, 1, 1)), np.tile(data.labels, copies), data.classes, data.test
     )
-    seconds = dnn.train("lenet", data, passes=1, progress=False).seconds
+    recipe = replace(dnn.RECIPES["lenet"]["best"], passes=1, validate=False)  # learn from all
+    seconds = dnn.train("lenet", data, recipe=recipe, progress=False).seconds
     size = data.images.nbytes + data.labels.nbytes
     with open("/proc/self/status") as status:  # noqa: PTH123
         peak = next(int(line.split()[1]) for line in status if line.startswith("VmHWM"))

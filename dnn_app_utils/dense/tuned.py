@@ -32,25 +32,29 @@ class Slice:
         self.step, (self.d_first, self.d_offset, *self.d_upper) = packed([0 * w for w in weights])
         self.inputs, self.Y, self.AL = inputs[:, columns], Y[:, columns], AL[:, columns]
         sizes = [len(self.first), *map(len, self.upper)]
-        self.A, self.dA = ([np.ones((n + 1, self.Y.size)) for n in sizes] for _ in range(2))
+        self.dA = [np.ones((n + 1, self.Y.size)) for n in sizes]
+        (self.all_A, self.A), (self.all_slopes, self.slopes) = packed(self.dA), packed(self.dA)
         self.Z, self.dZ = ([a[:-1] for a in arrays] for arrays in (self.A, self.dA))
-        self.zeros = np.zeros((max(sizes), self.Y.size))  # NumPy's maximum is slower with a plain 0
+        self.zeros = [np.zeros_like(Z) for Z in self.Z]  # NumPy's maximum is slower with a plain 0
 
     def propagate(self, rate: float) -> None:
         """Fill in AL and the step. Each Z turns into its A, and each dA into its dZ, in place."""
         A, Z, dA, dZ = self.A, self.Z, self.dA, self.dZ
-        np.matmul(self.first, self.inputs, out=Z[0])
-        Z[0] += self.offset
+        np.add(self.first_layer(), self.offset, out=Z[0])
         for l, W in enumerate(self.upper):
-            np.maximum(Z[l], self.zeros[: len(Z[l])], out=Z[l])
+            np.maximum(Z[l], self.zeros[l], out=Z[l])
             W.dot(A[l], out=Z[l + 1])
         np.reciprocal(1.0 + np.exp(-Z[-1]), out=self.AL)
         np.multiply(self.AL - self.Y, rate, out=dZ[-1])
+        self.all_slopes[...] = self.all_A > 0.0  # of every ReLU at once
         for l in reversed(range(len(self.upper))):
             dZ[l + 1].dot(A[l].T, out=self.d_upper[l])
             self.upper[l].T.dot(dZ[l + 1], out=dA[l])
-            dZ[l] *= Z[l] > 0.0
+            dA[l] *= self.slopes[l]
         self.first_layer_step(dZ[0])
+
+    def first_layer(self) -> Array:
+        return self.first @ self.inputs
 
     def first_layer_step(self, dZ: Array) -> None:
         np.matmul(dZ, self.inputs.T, out=self.d_first)
@@ -65,6 +69,9 @@ class GramSlice(Slice):
     ):
         super().__init__(weights, K, Y, AL, columns)
         self.offset, self.d_first = start[:, columns], self.d_first[:, columns]
+
+    def first_layer(self) -> Array:
+        return (self.inputs.T @ self.first.T).T  # C @ K, which is quicker this way round
 
     def first_layer_step(self, dZ: Array) -> None:
         self.d_first[...] = dZ

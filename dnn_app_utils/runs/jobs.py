@@ -93,9 +93,8 @@ def train_layers(job: Job, recipe: Recipe, event_handler: Handler | None) -> Out
     optimizer = recipe.optimizer(steps)
     weights = balanced_weights(data.labels[rows], classes) if recipe.balance_classes else None
     trainer = Trainer(network, optimizer, class_weights=weights, workbook=job.workbook)
-    if (
-        recipe.distortion and len(trainer.slices(recipe.batch_size)) == 1
-    ):  # which leaves a core idle
+    idle_core = len(trainer.slices(recipe.batch_size)) == 1
+    if recipe.distortion and idle_core:
         batches = read_ahead(batches)
     best = template = job.checkpoint(network)
 
