@@ -61,7 +61,7 @@ def test_on_a_students_own_data_and_without_the_photographs(chapter, tmp_path, m
     random = np.random.default_rng(0)
     for k, name in enumerate(["dark", "light", "very light"][: 3 if chapter == 4 else 2]):
         (folder := tmp_path / "mine" / name).mkdir(parents=True)
-        for i in range(25):
+        for i in range(4 if chapter == 4 else 25):
             shape = (20, 24, 3) if chapter % 2 == 0 else (20, 24)
             pixels = random.integers(120, size=shape) + 60 * k
             Image.fromarray(pixels.astype(np.uint8)).save(folder / f"{i}.png")

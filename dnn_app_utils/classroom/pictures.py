@@ -89,7 +89,7 @@ def show_mistakes(data: ImageSet, probabilities: ArrayLike, *, most: int = 12) -
     P = class_probabilities(probabilities, data)
     wrong = mistakes(data, P)
     if not len(wrong):
-        print(f"There are no mistakes: all {len(data)} pictures got the right label.")
+        print(f"There are no mistakes: {len(data)} of {len(data)} got the right label.")
         return None
     graded = not np.isin(P, (0, 1)).all()  # bare 0/1 predictions have no confidence to show
     rows = ceil(min(most, len(wrong)) / 6)
@@ -132,7 +132,7 @@ def print_mislabeled_images(
 
 
 def draw_maps(axes: Axes, maps: Array, columns: int, title: str, colorbar: bool = True) -> None:
-    """Tile (count, height, width) signed values in one picture: blue below 0, and red above."""
+    """Tile (count, height, width) signed values in one picture: blue below 0, orange above."""
     count, height, width = maps.shape
     rows = ceil(count / columns)
     tiles = np.full((rows * columns, height + 1, width + 1), np.nan)

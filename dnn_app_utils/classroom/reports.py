@@ -86,6 +86,8 @@ def published_run(model: str, *, workbook: Substitutes | None = None) -> ImageSe
     run = fit(X, train.labels, *settings, model=recipe.model, every=100, workbook=workbook)
     agree = sum(f"{a:f}" == f"{b:f}" for a, b in zip(run.costs, reference.costs, strict=False))
     print(f"{agree} of the {len(reference.costs)} {reference.source} costs match to six decimals.")
+    if workbook and agree < len(reference.costs):
+        print("Did one of your functions pass with a caution? A tiny difference grows in training.")
     for name, part, theirs in [("train", train, reference.train), ("test", test, reference.test)]:
         ours = score(probabilities(flatten(part.images), run.parameters) > 0.5, part.labels)
         print(f"{name:>5}: {ours}; {reference.source}: {theirs}/{len(part)}")

@@ -18,7 +18,7 @@ KERNEL = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kerne
 
 @pytest.fixture(scope="module")
 def browser():
-    api = pytest.importorskip("playwright.sync_api", reason="browser tests need Playwright")
+    api = pytest.importorskip("playwright.sync_api", reason="browser tests need the dev extra")
     if not (chromium := shutil.which("chromium")):
         pytest.skip("browser tests need chromium on the PATH")
     with api.sync_playwright() as playwright:

@@ -49,7 +49,8 @@ WRONG = {
     },
     "compute_cost": {
         f"return -{TERMS}.sum()": "1/m is missing",
-        f"return -{TERMS}.sum() / len(Y)": "1/m is missing",
+        f"return -{TERMS}.sum() / len(Y)": "len() gives the first",
+        f"return -{TERMS.replace('log', 'ln')}.mean()": "is np.log",
         f"return {TERMS}.mean()": "wrong sign",
         f"return {TERMS}.sum()": "wrong sign, and the 1/m",
         f"return -{TERMS}.mean() / Y.size": "once too often",
@@ -148,6 +149,7 @@ WRONG = {
         forward(A="X"): "linear_activation_forward(X,",
     },
     "L_model_backward": {
+        "return linear_backward(AL - Y, caches[-1])": "first item is the linear step's",
         backward(dA="l"): "one too high",
         backward(dAL="AL - Y"): "applied twice",
         backward(hidden="sigmoid"): "need ReLU's",
@@ -157,6 +159,8 @@ WRONG = {
         backward(cache="caches.pop()"): "overwrites its argument caches",
     },
     "update_parameters": {
+        "for k in parameters:\n    parameters[k] -= learning_rate * grads['d' + k]\n"
+        "    return parameters": "return inside the loop",
         update(step="+= learning_rate *"): "uphill",
         update(step="-="): "never used",
         update(step="- learning_rate *"): "Nothing is updated",
@@ -196,6 +200,7 @@ WRONG = {
         "return (size - filter_size) // stride + 1": "padding is never used",
     },
     "conv_loops": {
+        "Z = np.zeros((1, 2, 3, 1))\nZ[0, 0, 0, 0] = b[0]": "b[f, 0] is a number",
         conv(kernel="W[f, c, ::-1, ::-1]"): "flipped",
         conv(kernel="W[f, c].T"): "transposed",
         conv(bias="0"): "never added",
@@ -218,6 +223,9 @@ WRONG = {
         pool(reduce="mean((1, 2))"): "mean",
         pool(reduce="min((1, 2))"): "smallest",
         pool(reduce="max((1, 2), initial=0)"): "start at 0",
+        "c, h, w, m = A.shape\nP = np.zeros((c, h // size, w // size, m))\n"
+        "for f, i, j, k in np.ndindex(P.shape):\n"
+        "    P[f, i, j, k] = A[f, i : i + size, j : j + size, k].max()\nreturn P": "tiles overlap",
         pool(s="2"): "always 2 x 2",
         pool(reduce="max()"): "expected P",
     },

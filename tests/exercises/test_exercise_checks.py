@@ -81,6 +81,7 @@ def test_nonsense_fails_without_breaking_the_check(name, junk):
         ("sigmoid", RIGHT["sigmoid"][0], "overflows"),
         ("compute_cost", RIGHT["compute_cost"][0], "log(0)"),
         ("L_model_backward", backward(), "AL - Y"),
+        ("relu_backward", "return dA * (cache >= 0)", "published costs"),
         ("relu", "print('here')\nreturn Z.clip(0), Z", "prints"),
     ],
 )

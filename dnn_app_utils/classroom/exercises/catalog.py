@@ -32,6 +32,8 @@ def find(which: str | Function) -> Exercise:
             f"  chapter {number}: {', '.join(exercise.name for exercise in chapter)}"
             for number, chapter in CHAPTERS.items()
         ]
-        problem = f"there is no exercise called {name!r}. A function must be named as one of these:"
+        problem = (
+            f"there is no exercise called {name!r}. Write it with def, under one of these names:"
+        )
         raise ValueError("\n".join([problem, *listing]))
     return EXERCISES[name]

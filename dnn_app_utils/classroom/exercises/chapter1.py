@@ -75,7 +75,7 @@ EXERCISES = [
         layout=CACHE_IS_Z,
         trap=Trap(
             (np.array([[-1000.0, 1000.0]]),),
-            "np.exp overflows beyond about 709, so extreme scores give a warning or NaN.",
+            "at scores such as 1000, either np.exp overflows or a clipped Z ends up in the cache.",
         ),
     ),
     Exercise(

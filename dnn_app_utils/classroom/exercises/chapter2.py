@@ -5,7 +5,7 @@ import numpy as np
 from ...ops.activations import relu, relu_backward, tanh_backward
 from ...ops.linear import linear_backward, linear_forward
 from .chapter1 import CACHE_IS_Z
-from .exercise import Exercise, Mistake
+from .exercise import Exercise, Mistake, Trap
 
 SIZES = [(2, 3, 4), (5, 2, 3), (3, 1, 6), (4, 2, 1)]  # n_in, n_out, m
 NO_CHAIN = "That is only the slope. The chain rule multiplies it by dA."
@@ -114,6 +114,11 @@ EXERCISES = [
                 "Brackets are missing: dA * Z > 0 means (dA * Z) > 0.", lambda dA, Z: dA * Z > 0
             ),
         ],
+        trap=Trap(
+            (np.ones((1, 1)), np.zeros((1, 1))),
+            "at Z = 0 exactly, the course takes the slope as 0. Yours will learn too, but to get "
+            "chapter 3's published costs, test Z > 0 and not Z >= 0.",
+        ),
     ),
     Exercise(
         linear_backward,

@@ -93,7 +93,7 @@ EXERCISES = [
             "Make one generator before the loop, random = np.random.RandomState(1). Each W is "
             "random.randn(units, inputs) divided by np.sqrt(inputs).",
         ],
-        layout="layer_dims[0] is the input. The layers run from 1 to len(layer_dims) - 1.",
+        layout='The keys are f"W{l}" and f"b{l}", for l from 1 to len(layer_dims) - 1.',
         rule=judge_weights,
     ),
     Exercise(
@@ -191,13 +191,16 @@ EXERCISES = [
                 frozen(lambda name, L: name[1:] == str(L)),
             ),
             Mistake("The first layer is never updated.", frozen(lambda name, L: name[1:] == "1")),
-            Mistake(
-                "Only the first layer is updated. Is the return inside the loop?",
-                frozen(lambda name, L: name[1:] != "1"),
-            ),
+            *[
+                Mistake("Only the first layer is updated. Is the return inside the loop?", wrong)
+                for wrong in (
+                    frozen(lambda name, L: name[1:] != "1"),
+                    frozen(lambda name, L: name != "W1"),
+                )
+            ],
             Mistake("The biases are never updated.", frozen(lambda name, L: name[0] == "b")),
         ],
-        layout="It returns every W and b, for layers 1 to L = len(parameters) // 2, and no more.",
+        layout="After the loop, return every W and b, for layers 1 to L, and no more.",
         may_overwrite="parameters",
     ),
 ]

@@ -1,6 +1,7 @@
 """Chapter 4's exercises on max pooling, written as loops."""
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from ...ops import Array
 from ...ops.loops import max_pool_loops, max_pool_loops_backward
@@ -26,6 +27,12 @@ def tiles(A: Array, size: int = 2) -> Array:
     """(channels, height, width, m) -> (channels, rows, size, columns, size, m)"""
     channels, rows, columns, m = len(A), A.shape[1] // size, A.shape[2] // size, A.shape[3]
     return A[:, : rows * size, : columns * size].reshape(channels, rows, size, columns, size, m)
+
+
+def overlapping(A: Array, size: int = 2) -> Array:
+    """Pooling whose tiles start one pixel apart."""
+    _, rows, columns, _ = max_pool_loops(A, size).shape
+    return sliding_window_view(A, (size, size), axis=(1, 2))[:, :rows, :columns].max(axis=(4, 5))
 
 
 def shared_out(share: Function) -> Function:
@@ -59,6 +66,7 @@ EXERCISES = [
                 "A tile of negative numbers gives 0. Does the search for the largest start at 0?",
                 lambda *arguments: np.maximum(max_pool_loops(*arguments), 0),
             ),
+            Mistake("The tiles overlap. Row i's starts at i * size, not at i.", overlapping),
             Mistake(
                 "size is never used: the tiles are always 2 x 2.",
                 lambda A, *size: max_pool_loops(A),

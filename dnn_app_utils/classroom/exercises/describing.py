@@ -16,6 +16,9 @@ TIPS = {  # words in an error's message, and what they usually mean
     "'tuple'": "Remember that the course's forward functions return a pair: the value and a cache.",
     "as a data type": "A shape is one argument, in brackets of its own: np.zeros((rows, columns)).",
     "be broadcast together": "The shapes don't line up. Check each axis, keepdims, and * or @.",
+    "attribute 'ln'": "NumPy's name for ln is np.log.",
+    "element with a sequence": "An entry holds one number. b[f] is a row; b[f, 0] is a number.",
+    "(expected 3, got 2)": "A layer's cache is a pair. Its first item is the linear step's cache.",
     "Cannot cast ufunc": "/= can't put fractions in an array of integers. Make a new array.",
 }
 

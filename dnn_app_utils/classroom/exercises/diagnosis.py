@@ -13,9 +13,8 @@ from .trials import Trial, same
 # What may have become of the right value, given it and the number of examples.
 SLIPS: dict[str, Callable[[Array, int], Array]] = {
     "{} has the wrong sign.": lambda right, m: -right,
-    "{} is m times too large: the 1/m is missing. Divide by m, the number of examples.": (
-        lambda right, m: right * m
-    ),
+    "{} is m times too large: the 1/m is missing, or m is wrong. Divide by the number of examples, "
+    "which is the length of the last axis. len() gives the first.": lambda right, m: right * m,
     "{} has the wrong sign, and the 1/m is missing.": lambda right, m: -right * m,
     "{} is m times too small: it is divided by the number of examples once too often.": (
         lambda right, m: right / m

@@ -57,7 +57,7 @@ def type_fault(got: Any, want: Any, name: str) -> str:
     if isinstance(want, int) and is_numeric(got) and not isinstance(got, Integral):
         return (
             f"{name} should be an int, since it sizes an array, but is {describe(got)}. "
-            "In Python, / always gives a float, and // rounds down."
+            "/ and np.floor give floats. Use //, which rounds down, or int()."
         )
     if is_numeric(got):
         return ""

@@ -68,7 +68,7 @@ class KernelLab(Lab):
         for (row, column), w in np.ndenumerate(W[0, 0]):
             middle.text(column, row, f"{w:g}", ha="center", va="center")
         draw_maps(right, Z[..., 0], 1, "map")
-        return "Red is where the picture matches the filter, and blue is where it is the opposite."
+        return "Orange is where the picture matches the filter, and blue where it is the opposite."
 
 
 class ShapeLab(Lab):
@@ -142,6 +142,4 @@ class FeatureLab(Lab):
         title = "{} maps of {}x{}".format(*maps.shape)
         draw_maps(right, maps, int(np.ceil(np.sqrt(2 * len(maps)))), title)
         answer = class_name(self.classes[self.network.predict(image[None])[0]])
-        return (
-            f"Red is a positive value, and blue a negative one. The network's answer is {answer}."
-        )
+        return f"Orange is positive, and blue negative. The network's answer is {answer}."

@@ -58,7 +58,7 @@ class ScaleLab(Lab):
             gradients.plot(layers, gradient, "o", c=colour, ls=dashes)
             name = f"every layer at {scale:g}" if chosen else "each layer at 1 / √inputs"
             curve.plot(run.iterations, run.costs, c=colour, ls=dashes, label=name)
-        for axes, name in [(signals, "activations: mean |Z|"), (gradients, "gradients: mean |dW|")]:
+        for axes, name in [(signals, "signal: mean |Z|"), (gradients, "gradients: mean |dW|")]:
             axes.set(xlabel="layer", ylabel=name, xticks=layers, title="at the start")
             log_scale(axes)
         curve.set(xlabel="iteration", ylabel="training cost", ylim=(0, 1.2), title="in training")
