@@ -53,10 +53,10 @@ class LeNet(nn.Layer):
 
 def catnet():
     layers = []
-    for n_in, n_out in [(3, 8), (8, 16), (16, 32), (32, 32)]:
+    for n_in, n_out in [(3, 16), (16, 32), (32, 64), (64, 64)]:
         layers += [nn.Conv2D(n_in, n_out, 3, padding=1), nn.MaxPool2D(2)]
         layers += [nn.BatchNorm2D(n_out), nn.ReLU()]
-    return nn.Sequential(*layers, nn.AdaptiveAvgPool2D(1), nn.Flatten(), nn.Linear(32, 2))
+    return nn.Sequential(*layers, nn.AdaptiveAvgPool2D(1), nn.Flatten(), nn.Linear(64, 2))
 
 
 THEIRS = {
