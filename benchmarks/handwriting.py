@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageFilter
 
 import dnn_app_utils as dnn
-from dnn_app_utils.data.digits import load_digit
+from dnn_app_utils.data.files.digits import load_digit
 from dnn_app_utils.data.mnist import load_mnist
 
 

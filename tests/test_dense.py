@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 from threadpoolctl import threadpool_info
 
 import dnn_app_utils as dnn
-from dnn_app_utils.dense.published import DENSE_RECIPES, REFERENCE
+from dnn_app_utils.runs.published import DENSE_RECIPES, REFERENCE
 
 
 def problem(dims, m, seed=0):

@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 import dnn_app_utils as dnn
-from dnn_app_utils import cli
+from dnn_app_utils.cli import main as cli
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

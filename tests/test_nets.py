@@ -11,9 +11,9 @@ from numpy.testing import assert_allclose
 from threadpoolctl import threadpool_info
 
 import dnn_app_utils as dnn
+from dnn_app_utils.fast.threads import Crowding
 from dnn_app_utils.nets.augmentation import resample
 from dnn_app_utils.nets.readers import read_ahead
-from dnn_app_utils.ops.threads import Crowding
 
 
 def pictures(m, shape=(28, 28), classes=10):

@@ -14,8 +14,8 @@ from nbclient import NotebookClient
 from PIL import Image
 
 import dnn_app_utils as dnn
-from dnn_app_utils.classroom.exercises.catalog import CHAPTERS
-from dnn_app_utils.teaching.notebooks import solved
+from dnn_app_utils.cli.notebooks import solved
+from dnn_app_utils.exercises.catalog import CHAPTERS
 
 NOTEBOOKS = sorted(dnn.shipped("notebooks").glob("*.ipynb"))
 # Chapter 4's full runs take minutes, and nbval does them. Here they are cut to one pass.

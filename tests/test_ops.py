@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import dnn_app_utils as dnn
-from dnn_app_utils.ops import convolution, polynomial
-from dnn_app_utils.ops.threads import parallel, slices
+from dnn_app_utils.fast import polynomial
+from dnn_app_utils.fast.threads import parallel, slices
+from dnn_app_utils.ops import convolution
 
 small, seeds = st.integers(1, 3), st.integers(0, 1000)
 

@@ -12,7 +12,7 @@ import pytest
 from PIL import Image
 
 import dnn_app_utils as dnn
-from dnn_app_utils.cli import main
+from dnn_app_utils.cli.main import main
 from dnn_app_utils.runs.train import MODELS, divide
 
 FIXTURE = Path(__file__).parent / "fixtures" / "checkpoint_v1.h5"
@@ -65,7 +65,7 @@ def test_every_model_learns_a_users_folder_and_labels_a_file(model, colours, tmp
 
 def test_a_new_process_reads_a_digit_without_loading_matplotlib(tmp_path):
     train = ["train", "lenet", "--recipe", "published", "--passes", "1"]
-    script = f"import sys, dnn_app_utils.cli as c; c.main({train}); print(*sys.modules)"
+    script = f"import sys, dnn_app_utils.cli.main as c; c.main({train}); print(*sys.modules)"
     out = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, encoding="utf-8")
     *_, result, modules = out.splitlines()
     assert float(result.removeprefix("test accuracy: ").split("%")[0]) > 96

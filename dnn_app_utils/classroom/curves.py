@@ -11,9 +11,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, PercentFormatter
 from numpy.typing import ArrayLike
 
-from ..dense.fit import Fit
-from ..layer_model import in_notebook
 from ..nets.events import EndBatch, EndPass, best_pass
+from ..runs.fit import Fit
+from ..runs.notebook import in_notebook
 from .style import BLUE, GREY, RED, bundle, figure, png, styled
 
 DASHES = ["-", "--", "-.", ":"]  # so that curves differ by more than colour

@@ -11,8 +11,8 @@ from matplotlib.figure import Figure, SubFigure
 from numpy.typing import ArrayLike
 
 from ..data.imageset import ImageSet
-from ..dense.checks import check_labels, check_probabilities
 from ..ops import Array
+from ..runs.dense_checks import check_labels, check_probabilities
 from .style import SIGNED, figure
 
 

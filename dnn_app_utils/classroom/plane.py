@@ -6,8 +6,8 @@ from matplotlib.figure import Figure
 
 from ..data.points import Points
 from ..dense import Parameters
-from ..dense.public import probabilities
 from ..ops import Array
+from ..runs.dense import probabilities
 from .style import BLUE, RED, SIGNED, figure
 
 SIDE = np.linspace(-2.6, 2.6, 70)

@@ -10,11 +10,11 @@ from matplotlib.ticker import PercentFormatter
 
 from ..data.cats import PhotographsMissing, photographs
 from ..data.imageset import ImageSet
-from ..dense.fit import fit
-from ..dense.public import flatten, probabilities
-from ..dense.published import DENSE_RECIPES, REFERENCE
-from ..ops.scores import Score, score
 from ..ops.substitution import Substitutes
+from ..runs.dense import flatten, probabilities
+from ..runs.fit import fit
+from ..runs.published import DENSE_RECIPES, REFERENCE
+from ..runs.scores import Score, score
 from ..runs.train import Run
 from .curves import plot_curves
 from .style import BLUE, GREY, figure

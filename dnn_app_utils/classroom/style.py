@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 from PIL import Image
 
-from ..layer_model import in_notebook
+from ..runs.notebook import in_notebook
 
 # Okabe and Ito's colours, which stay distinct under the common kinds of colour blindness.
 BLUE, RED, GREEN, PINK, ORANGE, SKY = COLOURS = [

@@ -10,8 +10,8 @@ import numpy as np
 import pooch
 from numpy.typing import NDArray
 
-from .checks import not_the_data
-from .hdf5 import read_hdf5
+from .files.checks import not_the_data
+from .files.hdf5 import read_hdf5
 from .imageset import ImageSet
 from .locations import shipped
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from .idx import read_idx
+from .files.idx import read_idx
 from .imageset import ImageSet
 from .locations import shipped
 

@@ -4,12 +4,14 @@ from collections.abc import Callable
 
 from ..ops import Array
 from ..ops.updates import descent_step
+from ..replaceable import replaceable
 from . import Parameters
 from .propagation import Model
 
 Report = Callable[[int, Array], None]  # hears each iteration's number and predictions
 
 
+@replaceable
 def update_parameters(
     parameters: Parameters, grads: Parameters, learning_rate: float
 ) -> Parameters:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..replaceable import replaceable
 from . import Parameters
 
 
@@ -22,6 +23,7 @@ def initialize_parameters(n_x: int, n_h: int, n_y: int, *, seed: int = 1) -> Par
     return initialize_scaled([n_x, n_h, n_y], 0.01, seed=seed)
 
 
+@replaceable
 def initialize_parameters_deep(layer_dims: Sequence[int], *, seed: int = 1) -> Parameters:
     """Divide each layer's weights by the root of its inputs, so that signals keep their size."""
     random = np.random.RandomState(seed)

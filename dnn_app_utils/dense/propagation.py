@@ -5,6 +5,7 @@ from collections.abc import Callable
 from ..ops import Array
 from ..ops.activations import relu, relu_backward, sigmoid, sigmoid_backward, tanh, tanh_backward
 from ..ops.linear import LinearCache, linear_backward, linear_forward
+from ..replaceable import replaceable
 from . import Parameters
 
 Cache = tuple[LinearCache, Array]
@@ -12,6 +13,7 @@ Cache = tuple[LinearCache, Array]
 Model = Callable[[Array, Array, Parameters], tuple[Array, Parameters]]
 
 
+@replaceable
 def flatten(images: Array) -> Array:
     """Stand each picture in a column, and scale its pixels to [0, 1].
 
@@ -20,6 +22,7 @@ def flatten(images: Array) -> Array:
     return images.reshape(len(images), -1).T / 255
 
 
+@replaceable
 def logistic_gradients(X: Array, A: Array, Y: Array) -> tuple[Array, Array]:
     """Each example pulls on the weights in proportion to its error, A - Y.
 
@@ -57,6 +60,7 @@ def linear_activation_backward(
     return linear_backward(unbend(dA, activation_cache), linear_cache)
 
 
+@replaceable
 def shallow_model(
     X: Array, Y: Array, parameters: Parameters, activation: str = "relu"
 ) -> tuple[Array, Parameters]:
@@ -68,6 +72,7 @@ def shallow_model(
     return A2, {"dW1": dW1, "db1": db1, "dW2": dW2, "db2": db2}
 
 
+@replaceable
 def L_model_forward(X: Array, parameters: Parameters) -> tuple[Array, list[Cache]]:
     """ReLU layers, then a sigmoid. X (n, m) -> AL (1, m), and a cache for each layer."""
     L = len(parameters) // 2
@@ -80,6 +85,7 @@ def L_model_forward(X: Array, parameters: Parameters) -> tuple[Array, list[Cache
     return A, caches
 
 
+@replaceable
 def L_model_backward(AL: Array, Y: Array, caches: list[Cache]) -> Parameters:
     """Carry the error from the last layer to the first. Returns dWl, dbl and dA(l-1) for each."""
     L = len(caches)

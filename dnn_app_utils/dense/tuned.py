@@ -11,8 +11,8 @@
 
 import numpy as np
 
+from ..fast.threads import parallel, slices
 from ..ops import Array
-from ..ops.threads import parallel, slices
 from . import Parameters
 from .descent import Report
 

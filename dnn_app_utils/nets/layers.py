@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from ..ops import Array, activations, convolution, normalization, polynomial, pooling
+from ..fast import polynomial
+from ..ops import Array, activations, convolution, normalization, pooling
 from ..ops.linear import linear_backward, linear_forward
 from ..ops.shapes import conv_arithmetic
 

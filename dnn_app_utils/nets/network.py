@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..fast.threads import parallel, slices
 from ..ops import Array
 from ..ops.activations import softmax
-from ..ops.threads import parallel, slices
 from .layers import Layer, Shape
 
 

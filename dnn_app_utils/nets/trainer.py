@@ -5,11 +5,11 @@ from math import isfinite
 
 import numpy as np
 
+from ..fast.threads import Map, parallel, slices
 from ..ops import Array
 from ..ops.activations import softmax
 from ..ops.costs import cross_entropy, cross_entropy_backward
 from ..ops.substitution import Substitutes, pick
-from ..ops.threads import Map, parallel, slices
 from .events import EndBatch, EndPass, Evaluation, Handler
 from .network import Network
 from .optimizers import Optimizer

@@ -2,9 +2,11 @@
 
 import numpy as np
 
+from ..replaceable import replaceable
 from . import Array
 
 
+@replaceable
 def compute_cost(AL: Array, Y: Array) -> float:
     """The mean surprise at yes-or-no labels. AL and Y are both (1, m)."""
     yes = np.maximum(AL, 1e-15)  # a sigmoid can round to 0 or 1, and log(0) is -inf

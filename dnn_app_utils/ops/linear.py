@@ -1,10 +1,12 @@
 """The linear step of a dense layer."""
 
+from ..replaceable import replaceable
 from . import Array
 
 LinearCache = tuple[Array, Array, Array]
 
 
+@replaceable
 def linear_forward(A: Array, W: Array, b: Array) -> tuple[Array, LinearCache]:
     """Give each unit a weighted sum of the inputs, plus its bias.
 
@@ -14,6 +16,7 @@ def linear_forward(A: Array, W: Array, b: Array) -> tuple[Array, LinearCache]:
     return Z, (A, W, b)
 
 
+@replaceable
 def linear_backward(dZ: Array, cache: LinearCache) -> tuple[Array, Array, Array]:
     """Share the blame for Z among the inputs, the weights and the biases.
 

@@ -2,10 +2,12 @@
 
 import numpy as np
 
+from ..replaceable import replaceable
 from . import Array
 from .shapes import output_size
 
 
+@replaceable
 def conv_loops(A: Array, W: Array, b: Array, stride: int = 1) -> Array:
     """Slide each filter over the pictures, and sum its products with each patch.
 
@@ -22,6 +24,7 @@ def conv_loops(A: Array, W: Array, b: Array, stride: int = 1) -> Array:
     return Z
 
 
+@replaceable
 def conv_loops_backward(
     dZ: Array, A: Array, W: Array, stride: int = 1
 ) -> tuple[Array, Array, Array]:
@@ -39,6 +42,7 @@ def conv_loops_backward(
     return dA, dW, db
 
 
+@replaceable
 def max_pool_loops(A: Array, size: int = 2) -> Array:
     """Keep the largest value of each size x size tile.
 
@@ -51,6 +55,7 @@ def max_pool_loops(A: Array, size: int = 2) -> Array:
     return P
 
 
+@replaceable
 def max_pool_loops_backward(dP: Array, A: Array, size: int = 2) -> Array:
     """Give each tile's gradient to its one winner. dP is like the pooled output, dA like A."""
     dA = np.zeros(A.shape)

@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass
 
+from ..replaceable import replaceable
 
+
+@replaceable
 def output_size(size: int, filter_size: int, stride: int = 1, padding: int = 0) -> int:
     """Count the places where a filter fits along one side of a padded picture."""
     return (size - filter_size + 2 * padding) // stride + 1

@@ -2,14 +2,17 @@
 
 import numpy as np
 
+from ..replaceable import replaceable
 from . import Array
 
 
+@replaceable
 def descent_step(W: Array, dW: Array, learning_rate: float) -> Array:
     """Take one small step against the gradient. It serves for biases as well as weights."""
     return W - learning_rate * dW
 
 
+@replaceable
 def momentum_step(
     W: Array, dW: Array, velocity: Array, learning_rate: float, momentum: float
 ) -> tuple[Array, Array]:
@@ -18,6 +21,7 @@ def momentum_step(
     return W - learning_rate * velocity, velocity
 
 
+@replaceable
 def adam_step(
     W: Array,
     dW: Array,

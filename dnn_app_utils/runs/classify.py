@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..data.digits import load_digit
-from ..data.pictures import Source, load_photo
-from ..nets.checkpoints import Checkpoint, load_checkpoint
+from ..data.files.digits import load_digit
+from ..data.files.pictures import Source, load_photo
 from ..ops import Array
+from .checkpoints import Checkpoint, load_checkpoint
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from ..nets.checkpoints import Checkpoint, load_checkpoint, save_checkpoint, write_atomically
 from ..nets.events import EndPass, best_pass
+from .checkpoints import Checkpoint, load_checkpoint, save_checkpoint, write_atomically
 
 
 def new_run_folder(stem: str | Path) -> Path:

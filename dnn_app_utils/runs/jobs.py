@@ -8,24 +8,24 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
-from ..data.digits import looks_like_mnist
+from ..data.files.digits import looks_like_mnist
 from ..data.imageset import ImageSet
-from ..dense.fit import fit
 from ..dense.propagation import flatten
-from ..dense.published import DENSE_RECIPES
 from ..nets.augmentation import augment
-from ..nets.checkpoints import Checkpoint, load_checkpoint
 from ..nets.events import EndBatch, EndPass, Handler, best_pass
-from ..nets.models import from_dense
 from ..nets.network import Network
 from ..nets.readers import batch, read_ahead, reader, shuffle
 from ..nets.trainer import Trainer
 from ..ops import Array
 from ..ops.costs import balanced_weights
 from ..ops.substitution import Substitutes
-from ..ops.verdicts import OVERFLOW
+from .checkpoints import Checkpoint, load_checkpoint
+from .fit import fit
 from .folder import RunFolder
+from .models import from_dense
+from .published import DENSE_RECIPES
 from .recipes import NETWORKS, Recipe
+from .verdicts import OVERFLOW
 
 Outcome = tuple[Checkpoint, list[EndPass], str]  # the best pass, the history, and any warning
 

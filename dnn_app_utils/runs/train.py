@@ -13,16 +13,16 @@ from ..data.cats import load_cats
 from ..data.copies import copies
 from ..data.imageset import TEST_SHARE, ImageSet, split_positions
 from ..data.mnist import load_mnist
-from ..dense.published import DENSE_RECIPES
-from ..nets.checkpoints import Checkpoint
 from ..nets.events import EndPass, Handler
 from ..nets.network import Network
 from ..ops import Array
-from ..ops.scores import Score, score
 from ..ops.substitution import Substitutes
+from .checkpoints import Checkpoint
 from .folder import RunFolder
 from .jobs import Job, train_dense, train_layers
+from .published import DENSE_RECIPES
 from .recipes import NETWORKS, Recipe, find_recipe
+from .scores import Score, score
 
 MODELS = [*DENSE_RECIPES, *NETWORKS]
 

@@ -15,8 +15,8 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell
 
-from dnn_app_utils.teaching.folders import copy_course
-from dnn_app_utils.teaching.notebooks import chapters, read
+from dnn_app_utils.cli.folders import copy_course
+from dnn_app_utils.cli.notebooks import chapters, read
 
 COMMAND = [sys.executable, "-m", "dnn_app_utils"]
 PANEL = "window.jupyterapp?.shell.currentWidget"

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from dnn_app_utils.data import cats, locations
-from dnn_app_utils.data.digits import looks_like_mnist
+from dnn_app_utils.data.files.digits import looks_like_mnist
 from dnn_app_utils.data.mnist import load_mnist
 
 

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dnn_app_utils.data.sets import load_images
+from dnn_app_utils.data.files.sets import load_images
 
 IMAGES = np.random.default_rng(0).integers(100, 256, (4, 4, 4), dtype=np.uint8)
 LABELS = [0, 1, 1, 0]

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
-from dnn_app_utils.data.digits import load_digit, looks_like_mnist
+from dnn_app_utils.data.files.digits import load_digit, looks_like_mnist
 from dnn_app_utils.data.mnist import load_mnist
 
 

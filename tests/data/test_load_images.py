@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from dnn_app_utils.data.pictures import load_photo
-from dnn_app_utils.data.sets import load_images
+from dnn_app_utils.data.files.pictures import load_photo
+from dnn_app_utils.data.files.sets import load_images
 
 IMAGES = np.random.default_rng(0).integers(0, 256, (4, 6, 5), dtype=np.uint8)
 LABELS = np.array([0, 1, 1, 0], np.uint8)

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from dnn_app_utils.data.pictures import load_photo
+from dnn_app_utils.data.files.pictures import load_photo
 
 FLAG = np.zeros((96, 96, 3), np.uint8)
 FLAG[:48, :, 0] = FLAG[48:, :, 2] = 255  # red above blue

@@ -7,7 +7,7 @@ from textwrap import dedent, indent
 import numpy as np
 
 import dnn_app_utils as dnn
-from dnn_app_utils.classroom.exercises import solution
+from dnn_app_utils.exercises import solution
 
 CELLS = count()
 

@@ -9,8 +9,8 @@ from student_answers import RIGHT, backward, initialize, run_cell, write
 from student_mistakes import WRONG
 
 import dnn_app_utils as dnn
-from dnn_app_utils.classroom.exercises import solution
-from dnn_app_utils.classroom.exercises.catalog import EXERCISES
+from dnn_app_utils.exercises import solution
+from dnn_app_utils.exercises.catalog import EXERCISES
 
 each_exercise = pytest.mark.parametrize("name", EXERCISES)
 

@@ -8,8 +8,8 @@ import pytest
 from student_answers import RIGHT, run_cell, write
 
 import dnn_app_utils as dnn
-from dnn_app_utils.classroom.exercises import solution
-from dnn_app_utils.classroom.exercises.catalog import CHAPTERS, EXERCISES
+from dnn_app_utils.exercises import solution
+from dnn_app_utils.exercises.catalog import CHAPTERS, EXERCISES
 
 X = np.random.RandomState(0).randn(30, 12)
 Y = (X[:1] > 0).astype(float)

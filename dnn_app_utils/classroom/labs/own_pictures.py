@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from ...data.locations import shipped
-from ...nets.checkpoints import Checkpoint
+from ...runs.checkpoints import Checkpoint
 from ...runs.classify import classify
 from ..pictures import class_name, draw_picture
 from ..style import BLUE, GREY

@@ -10,12 +10,12 @@ from ...dense import Parameters
 from ...dense.descent import descend
 from ...dense.initialization import initialize_scaled
 from ...dense.propagation import linear_activation_forward, shallow_model
+from ...exercises.workbook import Workbook
 from ...ops import Array
 from ...ops.costs import compute_cost
-from ...ops.scores import score
 from ...ops.substitution import pick
-from ...ops.verdicts import judge
-from ..exercises.workbook import Workbook
+from ...runs.scores import score
+from ...runs.verdicts import judge
 from ..pictures import draw_maps
 from ..plane import GRID, SIDE, draw_plane
 from ..style import RED

@@ -12,24 +12,24 @@ from matplotlib.figure import Figure
 from ...data.imageset import ImageSet
 from ...dense import Parameters
 from ...dense.descent import update_parameters
-from ...dense.fit import Fit, fit
 from ...dense.initialization import initialize_parameters_deep
 from ...dense.propagation import deep_model
-from ...dense.public import flatten, probabilities
-from ...dense.published import DENSE_RECIPES
+from ...exercises.workbook import Workbook
 from ...nets.events import EndBatch, EndPass
-from ...nets.models import mlp
 from ...nets.optimizers import Adam, Momentum
 from ...nets.readers import batch, reader, shuffle
 from ...nets.trainer import Diverged, Trainer
 from ...ops.activations import softmax
 from ...ops.costs import compute_cost
-from ...ops.scores import Score, score
 from ...ops.substitution import pick
 from ...ops.updates import momentum_step
-from ...ops.verdicts import OVERFLOW, Verdict, judge
+from ...runs.dense import flatten, probabilities
+from ...runs.fit import Fit, fit
+from ...runs.models import mlp
+from ...runs.published import DENSE_RECIPES
+from ...runs.scores import Score, score
+from ...runs.verdicts import OVERFLOW, Verdict, judge
 from ..curves import DASHES, log_scale
-from ..exercises.workbook import Workbook
 from ..style import COLOURS
 from .lab import Lab, log_slider, menu, slider
 

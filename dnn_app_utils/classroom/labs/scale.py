@@ -6,13 +6,13 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from ...data.imageset import ImageSet
-from ...dense.fit import Fit, fit
 from ...dense.initialization import initialize_parameters_deep, initialize_scaled
 from ...dense.propagation import L_model_backward, L_model_forward, deep_model
-from ...dense.published import DENSE_RECIPES
+from ...exercises.workbook import Workbook
 from ...ops.substitution import pick
+from ...runs.fit import Fit, fit
+from ...runs.published import DENSE_RECIPES
 from ..curves import log_scale
-from ..exercises.workbook import Workbook
 from ..style import BLUE, GREY
 from .lab import Lab, log_slider
 from .rates import Columns

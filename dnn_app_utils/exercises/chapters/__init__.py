@@ -1,0 +1,1 @@
+"""The exercises themselves: their cases, hints and known mistakes."""

@@ -1,0 +1,72 @@
+"""What an exercise consists of."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..ops import Array
+
+Function = Callable[..., Any]
+Case = tuple[Any, ...]  # the arguments of one call
+
+
+class Draw:
+    """Seeded input, in tenths so that it can be worked by hand: `draw(2, 3)` is a 2 x 3 array."""
+
+    def __init__(self) -> None:
+        self.random = np.random.RandomState(1)
+
+    def __call__(self, *shape: int) -> Array:
+        """Numbers of alternating sign, shuffled. None is 0 or 1, which would hide mistakes."""
+        sizes = self.random.choice([*range(2, 10), *range(11, 20)], np.prod(shape)) / 10
+        sizes[::2] *= -1
+        return self.random.permutation(sizes).reshape(shape)
+
+    def distinct(self, *shape: int) -> Array:
+        """Whole numbers, all different."""
+        return self.random.permutation(int(np.prod(shape))).reshape(shape) + 1.0
+
+    def probabilities(self, m: int) -> Array:
+        return self.random.choice([0.1, 0.2, 0.3, 0.4, 0.6, 0.7, 0.8, 0.9], (1, m))
+
+    def labels(self, m: int) -> Array:
+        return self.random.permutation(np.arange(m) % 2 == 0).reshape(1, m).astype(float)
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A known wrong answer. It is named only if the student's matches it on every case."""
+
+    message: str
+    wrong: Function  # takes the exercise's arguments
+    part: str = ""  # which of the returned values `wrong` gives, if not all of them
+
+
+@dataclass(frozen=True)
+class Trap:
+    """Extreme input. A formula that is right on paper but trips here passes, with a caution."""
+
+    case: Case
+    caution: str
+
+
+@dataclass(frozen=True)
+class Exercise:
+    reference: Function
+    returns: str  # names for the returned values, such as "dW, db"
+    cases: Callable[[Draw], list[Case]]  # the smallest first, since a failing one may be shown
+    hints: Sequence[str]
+    mistakes: Sequence[Mistake] = ()  # `diagnosis` already knows signs, 1/m, shapes and swaps
+    layout: str = ""  # said when the returned values are packed wrongly
+    trap: Trap | None = None
+    may_overwrite: str = ""  # an argument that may be changed in place
+    spare_keys: bool = False  # may a returned dictionary hold more than was asked for?
+    # Where there are many right answers. Each takes the student's result, then the arguments.
+    nearest: Function | None = None  # gives the right answer to compare with
+    rule: Callable[..., str] | None = None  # gives a complaint or "", in place of comparing
+
+    @property
+    def name(self) -> str:
+        return self.reference.__name__

@@ -1,0 +1,1 @@
+"""Quicker equals of the textbook."""
