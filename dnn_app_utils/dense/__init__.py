@@ -1,7 +1,7 @@
 """Chapters 1 to 3: dense networks with explicit caches, trained by full-batch descent.
 
-Read `initialization`, `propagation` and `descent` first. `fit` checks the input and chooses
-between `descent` and its faster equals, `span` and `tuned`.
+Read `line`, `descent`, `propagation`, `initialization` and `checking`, in that order.
+`autodiff` belongs to the appendix.
 """
 
 from ..ops import Array

@@ -22,6 +22,7 @@ def update_parameters(
     }
 
 
+@replaceable
 def descend(
     model: Model,
     X: Array,
@@ -39,12 +40,21 @@ def descend(
     return parameters
 
 
-def with_l2(model: Model, l2: float) -> Model:
+@replaceable
+def l2_gradients(grads: Parameters, parameters: Parameters, l2: float) -> Parameters:
     """Add the gradient of (l2 / 2) * sum(W^2), which pulls weights, but not biases, toward 0."""
+    result = dict(grads)
+    for name, W in parameters.items():
+        if name.startswith("W"):
+            result["d" + name] = grads["d" + name] + l2 * W
+    return result
+
+
+def with_l2(model: Model, l2: float) -> Model:
+    """The same model, with L2 regularisation in its gradients."""
 
     def regularised(X: Array, Y: Array, parameters: Parameters) -> tuple[Array, Parameters]:
         AL, grads = model(X, Y, parameters)
-        pulls = {f"d{k}": grads[f"d{k}"] + l2 * W for k, W in parameters.items() if k[0] == "W"}
-        return AL, grads | pulls
+        return AL, l2_gradients(grads, parameters, l2)
 
     return regularised

@@ -25,11 +25,22 @@ def initialize_parameters(n_x: int, n_h: int, n_y: int, *, seed: int = 1) -> Par
 
 @replaceable
 def initialize_parameters_deep(layer_dims: Sequence[int], *, seed: int = 1) -> Parameters:
-    """Divide each layer's weights by the root of its inputs, so that signals keep their size."""
+    """Xavier initialisation: divide each layer's weights by the root of its number of inputs."""
     random = np.random.RandomState(seed)
     parameters = {}
     for l in range(1, len(layer_dims)):
         n_out, n_in = layer_dims[l], layer_dims[l - 1]
         parameters[f"W{l}"] = random.randn(n_out, n_in) / np.sqrt(n_in)
+        parameters[f"b{l}"] = np.zeros((n_out, 1))
+    return parameters
+
+
+def initialize_he(layer_dims: Sequence[int], *, seed: int = 1) -> Parameters:
+    """He initialisation: twice Xavier's variance, since ReLU turns half of the scores to zero."""
+    random = np.random.RandomState(seed)
+    parameters = {}
+    for l in range(1, len(layer_dims)):
+        n_out, n_in = layer_dims[l], layer_dims[l - 1]
+        parameters[f"W{l}"] = random.randn(n_out, n_in) * np.sqrt(2 / n_in)
         parameters[f"b{l}"] = np.zeros((n_out, 1))
     return parameters

@@ -45,9 +45,9 @@ def linear_activation_forward(
     A_prev: Array, W: Array, b: Array, activation: str
 ) -> tuple[Array, Cache]:
     """One layer: a linear step, then "relu", "sigmoid" or "tanh"."""
-    bend = {"relu": relu, "sigmoid": sigmoid, "tanh": tanh}[activation]
+    g = {"relu": relu, "sigmoid": sigmoid, "tanh": tanh}[activation]
     Z, linear_cache = linear_forward(A_prev, W, b)
-    A, activation_cache = bend(Z)
+    A, activation_cache = g(Z)
     return A, (linear_cache, activation_cache)
 
 
@@ -55,9 +55,9 @@ def linear_activation_backward(
     dA: Array, cache: Cache, activation: str
 ) -> tuple[Array, Array, Array]:
     """Back through one layer: the activation first, then the linear step."""
-    unbend = {"relu": relu_backward, "sigmoid": sigmoid_backward, "tanh": tanh_backward}[activation]
+    back = {"relu": relu_backward, "sigmoid": sigmoid_backward, "tanh": tanh_backward}[activation]
     linear_cache, activation_cache = cache
-    return linear_backward(unbend(dA, activation_cache), linear_cache)
+    return linear_backward(back(dA, activation_cache), linear_cache)
 
 
 @replaceable
@@ -67,7 +67,8 @@ def shallow_model(
     """One hidden layer and an output neuron, forward and backward."""
     A1, cache1 = linear_activation_forward(X, parameters["W1"], parameters["b1"], activation)
     A2, cache2 = linear_activation_forward(A1, parameters["W2"], parameters["b2"], "sigmoid")
-    dA1, dW2, db2 = linear_backward(A2 - Y, cache2[0])
+    linear_cache2, _ = cache2
+    dA1, dW2, db2 = linear_backward(A2 - Y, linear_cache2)
     _, dW1, db1 = linear_activation_backward(dA1, cache1, activation)
     return A2, {"dW1": dW1, "db1": db1, "dW2": dW2, "db2": db2}
 
