@@ -39,6 +39,8 @@ from .dense.descent import descend as descend
 from .dense.descent import update_parameters as update_parameters
 from .dense.initialization import initialize_parameters as initialize_parameters
 from .dense.initialization import initialize_scaled as initialize_scaled
+from .dense.line import line_cost as line_cost
+from .dense.line import line_model as line_model
 from .dense.propagation import deep_model as deep_model
 from .dense.propagation import logistic_gradients as logistic_gradients
 from .dense.propagation import logistic_model as logistic_model
