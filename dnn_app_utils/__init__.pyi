@@ -37,6 +37,7 @@ from .data.mnist import load_mnist as load_mnist
 from .data.points import load_points as load_points
 from .dense.descent import descend as descend
 from .dense.descent import update_parameters as update_parameters
+from .dense.initialization import initialize_he as initialize_he
 from .dense.initialization import initialize_parameters as initialize_parameters
 from .dense.initialization import initialize_scaled as initialize_scaled
 from .dense.line import line_cost as line_cost
