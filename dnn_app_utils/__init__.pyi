@@ -36,7 +36,9 @@ from .data.locations import shipped as shipped
 from .data.mnist import load_mnist as load_mnist
 from .data.points import load_points as load_points
 from .dense.descent import descend as descend
+from .dense.descent import l2_gradients as l2_gradients
 from .dense.descent import update_parameters as update_parameters
+from .dense.descent import with_l2 as with_l2
 from .dense.initialization import initialize_he as initialize_he
 from .dense.initialization import initialize_parameters as initialize_parameters
 from .dense.initialization import initialize_scaled as initialize_scaled
