@@ -119,5 +119,8 @@ from .runs.models import mlp as mlp
 from .runs.models import softmax_regression as softmax_regression
 from .runs.recipes import RECIPES as RECIPES
 from .runs.recipes import Recipe as Recipe
+from .runs.scores import confusion_matrix as confusion_matrix
+from .runs.scores import precision_recall as precision_recall
+from .runs.scores import quantity_score as quantity_score
 from .runs.scores import score as score
 from .runs.train import train as train
