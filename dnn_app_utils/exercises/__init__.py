@@ -4,7 +4,7 @@ workbook     `Workbook` and `check`, which the notebooks call
 exercise     what an exercise consists of; `chapter1` to `chapter4` list them for `catalog`
 judging      pass or fail, from `trials` (run it), `forms` (its layout) and `diagnosis` (its values)
 describing   arrays and crashes in words
-rebinding    copies of functions that call the student's pieces
+freezing     an answer, kept as it was when it passed
 source       solutions, from the library's own source, and answers from saved notebooks
 """
 

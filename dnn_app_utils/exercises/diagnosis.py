@@ -1,6 +1,7 @@
 """Why values are wrong. A cause is named only if it accounts for every case that was tried."""
 
 from collections.abc import Callable
+from copy import deepcopy
 
 import numpy as np
 
@@ -25,7 +26,10 @@ SLIPS: dict[str, Callable[[Array, int], Array]] = {
 def known_mistake(exercise: Exercise, trials: list[Trial]) -> str:
     def accounts_for(mistake: Mistake, trial: Trial) -> bool:
         with np.errstate(all="ignore"):
-            wrong = leaves(mistake.wrong(*trial.case), mistake.part or exercise.returns)
+            case = deepcopy(trial.case)
+            is_class = isinstance(mistake.wrong, type)
+            result = exercise.run(mistake.wrong, case) if is_class else mistake.wrong(*case)
+        wrong = leaves(result, mistake.part or exercise.returns)
         return all(same(trial.got.get(name), value) for name, value in wrong.items())
 
     found = (m.message for m in exercise.mistakes if all(accounts_for(m, t) for t in trials))

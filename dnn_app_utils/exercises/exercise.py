@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from inspect import signature
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,10 @@ class Draw:
         """Whole numbers, all different."""
         return self.random.permutation(int(np.prod(shape))).reshape(shape) + 1.0
 
+    def generator(self) -> np.random.Generator:
+        """For a function that draws. The student's and the reference each get their own copy."""
+        return np.random.default_rng(self.random.randint(1000))
+
     def probabilities(self, m: int) -> Array:
         return self.random.choice([0.1, 0.2, 0.3, 0.4, 0.6, 0.7, 0.8, 0.9], (1, m))
 
@@ -40,7 +45,7 @@ class Mistake:
     """A known wrong answer. It is named only if the student's matches it on every case."""
 
     message: str
-    wrong: Function  # takes the exercise's arguments
+    wrong: Function  # takes a case's arguments; or a wrong class, which goes through the probe
     part: str = ""  # which of the returned values `wrong` gives, if not all of them
 
 
@@ -54,7 +59,7 @@ class Trap:
 
 @dataclass(frozen=True)
 class Exercise:
-    reference: Function
+    reference: Function  # a function or a class
     returns: str  # names for the returned values, such as "dW, db"
     cases: Callable[[Draw], list[Case]]  # the smallest first, since a failing one may be shown
     hints: Sequence[str]
@@ -66,7 +71,23 @@ class Exercise:
     # Where there are many right answers. Each takes the student's result, then the arguments.
     nearest: Function | None = None  # gives the right answer to compare with
     rule: Callable[..., str] | None = None  # gives a complaint or "", in place of comparing
+    # Where a plain call won't do: probe(answer, *case) uses it, and returns the values to compare.
+    probe: Function | None = None
+    # Names a case's kind, such as "grey pictures". It is said if only that kind fails.
+    where: Callable[..., str] | None = None
 
     @property
     def name(self) -> str:
         return self.reference.__name__
+
+    @property
+    def is_class(self) -> bool:
+        return isinstance(self.reference, type)
+
+    @property
+    def arguments(self) -> list[str]:
+        """The names of the values in a case."""
+        return list(signature(self.probe or self.reference).parameters)[bool(self.probe) :]
+
+    def run(self, answer: Function, case: Case) -> Any:
+        return self.probe(answer, *case) if self.probe else answer(*case)

@@ -2,6 +2,7 @@
 
 import dis
 from collections.abc import Iterator
+from copy import deepcopy
 from dataclasses import dataclass
 from inspect import isfunction, signature
 from numbers import Number
@@ -12,7 +13,7 @@ from .describing import crash
 from .diagnosis import known_mistake, wrong_values
 from .exercise import Draw, Exercise, Function
 from .forms import packing_fault
-from .rebinding import global_names
+from .freezing import global_names
 from .trials import Trial
 
 BLANK = "not written yet"
@@ -51,7 +52,11 @@ def judge(exercise: Exercise, function: Function) -> Result:
         elif extreme.warnings or extreme.wrong:
             cautions.append(exercise.trap.caution)
     if fault:
-        return Result(exercise.name, "not right yet", "\n".join([fault, *notes(function, trials)]))
+        return Result(
+            exercise.name,
+            "not right yet",
+            "\n".join([*only(exercise, function, trials), fault, *notes(function, trials)]),
+        )
     if any(trial.printed for trial in trials):
         cautions.append("it prints, and training may call it thousands of times.")
     return Result(exercise.name, "passed", "\n".join(f"Caution: {text}" for text in cautions))
@@ -72,18 +77,36 @@ def find_fault(exercise: Exercise, function: Function, trials: list[Trial]) -> s
                 "x -= y, x[...] = y and x.pop() all change the original, and y = x copies nothing."
             )
     for trial in trials:
+        if exercise.rule and isinstance(trial.expected, list) and isinstance(trial.result, list):
+            continue  # the rule says what the list must hold
         fault = packing_fault(trial.result, trial.expected, exercise.returns, exercise.spare_keys)
         if fault:
             return known_mistake(exercise, trials) or f"{fault}\n{exercise.layout}".strip()
     if exercise.rule:
-        return next(filter(None, (exercise.rule(t.result, *t.case) for t in trials)), "")
+        complaints = (exercise.rule(t.result, *deepcopy(t.case)) for t in trials)
+        complaint = next(filter(None, complaints), "")
+        return complaint and (known_mistake(exercise, trials) or complaint)
     if any(trial.wrong for trial in trials):
         return known_mistake(exercise, trials) or wrong_values(exercise, trials)
     return ""
 
 
+def only(exercise: Exercise, function: Function, trials: list[Trial]) -> Iterator[str]:
+    """If the cases that fail are all of one kind, and the others pass, say which kind."""
+    if exercise.where:
+        failing = {exercise.where(*t.case) for t in trials if find_fault(exercise, function, [t])}
+        if (
+            len(failing) == 1
+            and all(failing)
+            and {exercise.where(*t.case) for t in trials} != failing
+        ):
+            yield f"It fails only for {failing.pop()}."
+
+
 def header_fault(exercise: Exercise, function: Function) -> str:
     """Arguments may be renamed, except the optional ones, which a caller may name or leave out."""
+    if exercise.is_class:
+        return ""
     parameters = signature(exercise.reference).parameters.values()
     wanted = [p.replace(annotation=p.empty) for p in parameters if p.kind != p.KEYWORD_ONLY]
     optional = {p.name: p.default for p in wanted if p.default is not p.empty}

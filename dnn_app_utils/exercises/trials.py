@@ -4,7 +4,6 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from copy import deepcopy
-from inspect import signature
 from io import StringIO
 from typing import Any
 
@@ -35,14 +34,14 @@ def sealed() -> Iterator[tuple[StringIO, list[warnings.WarningMessage]]]:
 class Trial:
     def __init__(self, exercise: Exercise, function: Function, case: Case) -> None:
         self.case = case
-        self.arguments = dict(zip(signature(exercise.reference).parameters, case, strict=False))
-        self.expected = exercise.reference(*case)
+        self.arguments = dict(zip(exercise.arguments, case, strict=False))
+        self.expected = exercise.run(exercise.reference, deepcopy(case))
         self.result: Any = None
         self.error: Exception | None = None
         lent = deepcopy(case)
         with sealed() as (printed, warned):
             try:
-                self.result = function(*lent)
+                self.result = exercise.run(function, lent)
             except Exception as error:
                 self.error = error
         self.printed = bool(printed.getvalue())
@@ -56,7 +55,7 @@ class Trial:
         self.got = leaves(self.result, exercise.returns)
         self.want = leaves(self.expected, exercise.returns)
         if exercise.nearest and shapes(self.got) == shapes(self.want):
-            self.want = leaves(exercise.nearest(self.result, *case), exercise.returns)
+            self.want = leaves(exercise.nearest(self.result, *deepcopy(case)), exercise.returns)
 
     @property
     def wrong(self) -> list[str]:

@@ -1,15 +1,20 @@
 """A student's passed functions, with the library's standing in for the rest."""
 
 from collections import Counter
-from functools import partial
-from inspect import signature
+from functools import partial, wraps
+from inspect import isfunction, signature, unwrap
 from pathlib import Path
+from typing import Any, cast
 
-from ..ops.substitution import F
-from .catalog import CHAPTERS, EXERCISES, find
+import dnn_app_utils
+
+from ..replaceable import F, Functions
+from ..runs.choosing import choosing
+from .catalog import CHAPTERS, EXERCISES, find, taught_by
+from .credit import Rehearsal
 from .exercise import Function
+from .freezing import freeze
 from .judging import Result, judge
-from .rebinding import Rebinder, plain
 from .source import saved_answers, solution
 
 
@@ -20,12 +25,12 @@ class Workbook:
     `version` changes whenever the passed functions do.
     """
 
-    def __init__(self, chapter: int | None = None) -> None:
+    def __init__(self, chapter: int | str | None = None) -> None:
         if chapter is not None and chapter not in CHAPTERS:
             raise ValueError(f"chapter must be one of {list(CHAPTERS)}, but got {chapter!r}.")
         self.chapter, self.version = chapter, 0
         self._names = [e.name for e in CHAPTERS[chapter]] if chapter else list(EXERCISES)
-        self._rebinder = Rebinder({})
+        self._passed: dict[str, Function] = {}
         self._hints_given: Counter[str] = Counter()
 
     def check(self, fn: Function, strict: bool = False) -> Result:
@@ -40,38 +45,55 @@ class Workbook:
                 f"check takes a function, as in check(sigmoid), but got a {type(fn).__name__}. "
                 "Write its name without quotes or brackets."
             )
-        exercise, before = find(fn), self._rebinder.answers
-        others = {name: answer for name, answer in before.items() if name != exercise.name}
-        result = None
-        # It is judged in place, exactly as training would call it.
-        self._rebinder = Rebinder(others | {exercise.name: plain(fn)})
-        try:
-            result = judge(exercise, self.pick(exercise.reference))
-        finally:
-            if not result:
-                self._rebinder = Rebinder(others)
-            self.version += self._rebinder.answers != before
+        exercise, answer = find(fn), freeze(fn)
+        result = judge(exercise, answer)
+        withdrawn = self._passed.pop(exercise.name, None)
+        if result:
+            self._passed[exercise.name] = standing_in(answer, exercise.reference)
+        self.version += bool(result or withdrawn)
         return result
 
+    def answers(self) -> Functions:
+        """The functions that have passed, by name. Training calls these in the library's place."""
+        return {name: f for name, f in self._passed.items() if not isinstance(f, type)}
+
     def pick(self, function: F) -> F:
-        """Your version of a library function, or a copy that calls your pieces, or else itself."""
-        return self._rebinder.pick(function)
+        """A library function that runs on your passed pieces. It still checks its input."""
+        if not self._passed:
+            return function
+        book = self.copy()
+        for name, answer in self._passed.items():
+            if function is EXERCISES[name].reference and not hasattr(function, "__wrapped__"):
+                return cast(F, answer)  # a class, or a function that the library never calls
+        if isinstance(function, type):
+            return function
+        if isfunction(function) and "workbook" in signature(function).parameters:
+            return cast(F, partial(function, workbook=book))
+
+        @wraps(function)
+        def picked(*args: Any, **options: Any) -> Any:
+            with choosing(book):
+                return function(*args, **options)
+
+        return cast(F, picked)
 
     def __getattr__(self, name: str) -> Function:
         if name not in EXERCISES:
             raise AttributeError(f"a Workbook has no method or exercise called {name!r}")
-        return self.pick(EXERCISES[name].reference)
+        reference = EXERCISES[name].reference
+        public = getattr(dnn_app_utils, name, reference)  # the form that checks its input
+        return self.pick(public if unwrap(public) is unwrap(reference) else reference)
 
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *EXERCISES]
 
     def __repr__(self) -> str:
-        return f"<Workbook; passed: {', '.join(self._rebinder.answers) or 'nothing yet'}>"
+        return f"<Workbook; passed: {', '.join(self._passed) or 'nothing yet'}>"
 
     def copy(self) -> "Workbook":
         """A snapshot, which later checks leave alone."""
         book = Workbook(self.chapter)
-        book.version, book._rebinder = self.version, self._rebinder
+        book.version, book._passed = self.version, self._passed.copy()
         book._hints_given = self._hints_given.copy()
         return book
 
@@ -88,36 +110,23 @@ class Workbook:
 
     def credit(self, *functions: Function) -> str:
         """Say whose code runs inside these library functions."""
-        passed = self._rebinder.answers
-        running = set().union(*map(self._exercises_in, functions))
+        passed = self._passed
+        rehearsal = Rehearsal(self.answers())
+        for function in functions:
+            rehearsal.run(function)
+        running = rehearsal.called
         groups = {
             "Yours": [name for name in EXERCISES if name in running and name in passed],
             "The reference stands in for": [
-                name for name in self._names if name in running and name not in passed
+                name for name in taught_by(self.chapter) if name in running and name not in passed
             ],
         }
         sentences = [f"{whose}: {', '.join(names)}." for whose, names in groups.items() if names]
         return " ".join(sentences) or "This runs on the library's code alone."
 
-    def _exercises_in(self, function: Function) -> set[str]:
-        options = signature(function).parameters
-        if "workbook" in options:  # what it runs depends on its other arguments
-            raise ValueError(
-                "credit takes the pieces that a run is made of, not the function that starts it: "
-                "credit(dnn.deep_model, dnn.descend, dnn.compute_cost)."
-            )
-        # A layer's code names every activation, but runs only the one that it is asked for.
-        option = options.get("activation")
-        activation = option.default if option else "relu"
-        idle = {"relu": {"tanh_backward"}, "tanh": {"relu", "relu_backward"}}.get(activation, set())
-        root = function.func if isinstance(function, partial) else function
-        reached = self._rebinder.reach(root)
-        names = {name for name, exercise in EXERCISES.items() if exercise.reference in reached}
-        return names - (idle - {getattr(root, "__name__", "")})
-
     def progress(self) -> None:
         """Print which of the chapter's exercises have passed."""
-        passed = [name for name in self._names if name in self._rebinder.answers]
+        passed = [name for name in self._names if name in self._passed]
         for name in self._names:
             print(f"{'[x] passed ' if name in passed else '[ ] not yet'}  {name}")
         where = f" in chapter {self.chapter}" if self.chapter else ""
@@ -140,6 +149,20 @@ class Workbook:
             print(f"Brought forward: {', '.join(dict.fromkeys(brought))}.")
         else:
             print("No saved answer passes yet, so the reference stands in for the earlier pieces.")
+
+
+def standing_in(answer: Function, reference: Function) -> Function:
+    """An answer may lack an option, such as a seed. A call that sets it gets the reference."""
+    plain = unwrap(reference)
+    options = getattr(plain, "__kwdefaults__", None) or {}
+    left_out = {k: v for k, v in options.items() if k not in signature(answer).parameters}
+
+    def call(*args: Any, **given: Any) -> Any:
+        if any(given.get(name, default) != default for name, default in left_out.items()):
+            return plain(*args, **given)
+        return answer(*args, **{k: v for k, v in given.items() if k not in left_out})
+
+    return call if left_out else answer
 
 
 def check(fn: Function, strict: bool = False) -> Result:

@@ -5,23 +5,27 @@ import inspect
 
 import numpy as np
 import pytest
-from student_answers import RIGHT, backward, initialize, run_cell, write
-from student_mistakes import WRONG
+from answers import CAUTIONS, RIGHT, WRONG
+from student_answers import run_cell, write
 
 import dnn_app_utils as dnn
 from dnn_app_utils.exercises import solution
 from dnn_app_utils.exercises.catalog import EXERCISES
 
+FUNCTIONS = [name for name, exercise in EXERCISES.items() if not exercise.is_class]
+each_function = pytest.mark.parametrize("name", FUNCTIONS)
 each_exercise = pytest.mark.parametrize("name", EXERCISES)
 
 
 @each_exercise
 def test_the_reference_and_the_pasted_solution_pass_without_caution(name):
-    for function in EXERCISES[name].reference, getattr(dnn, name), run_cell(solution(name), name):
+    reference = EXERCISES[name].reference
+    pasted = run_cell(solution(name), name)
+    for function in reference, getattr(dnn, name, reference), pasted:
         assert str(dnn.check(function)) == f"{name}: passed."
 
 
-@each_exercise
+@each_function
 def test_the_solution_is_the_source_without_annotations(name):
     text, reference = solution(name), EXERCISES[name].reference
     for node in ast.walk(ast.parse(text)):
@@ -30,7 +34,7 @@ def test_the_solution_is_the_source_without_annotations(name):
     assert text.count("#") == inspect.getsource(reference).count("#")
 
 
-@each_exercise
+@each_function
 def test_a_blank_fails_and_says_what_to_do(name, capsys):
     assert not dnn.Workbook().check(write(name, '"""Doc."""\nraise NotImplementedError'))
     out = capsys.readouterr().out
@@ -56,7 +60,7 @@ def test_mistakes_are_named(name):
         assert any(mistake.message in text for text in said), f"untested: {mistake.message}"
 
 
-@each_exercise
+@each_function
 def test_every_case_counts(name):
     """A function that gives its first answer for ever is wrong."""
     reference, answers = EXERCISES[name].reference, []
@@ -69,7 +73,7 @@ def test_every_case_counts(name):
     assert not dnn.check(stuck)
 
 
-@each_exercise
+@each_function
 @pytest.mark.parametrize("junk", ["...", "'a'", "[]", "{}", "0", "np.array(['a'])", "(None, None)"])
 def test_nonsense_fails_without_breaking_the_check(name, junk):
     assert not dnn.check(write(name, f"return {junk}"))
@@ -78,10 +82,7 @@ def test_nonsense_fails_without_breaking_the_check(name, junk):
 @pytest.mark.parametrize(
     ("name", "body", "words"),
     [
-        ("sigmoid", RIGHT["sigmoid"][0], "overflows"),
-        ("compute_cost", RIGHT["compute_cost"][0], "log(0)"),
-        ("L_model_backward", backward(), "AL - Y"),
-        ("relu_backward", "return dA * (cache >= 0)", "published costs"),
+        *((name, *pair) for name, cautions in CAUTIONS.items() for pair in cautions.items()),
         ("relu", "print('here')\nreturn Z.clip(0), Z", "prints"),
     ],
 )
@@ -138,5 +139,5 @@ def test_the_global_generator_is_left_as_it_was():
     expected = np.random.randn(3)
     np.random.seed(7)
     first = np.random.randn()  # leaves a second normal number waiting in the state
-    assert dnn.check(write("initialize_parameters_deep", initialize()))
+    assert dnn.check(write("initialize_parameters_deep", RIGHT["initialize_parameters_deep"][0]))
     assert [first, *np.random.randn(2)] == list(expected)

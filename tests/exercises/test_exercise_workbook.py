@@ -5,11 +5,12 @@ from functools import partial
 
 import numpy as np
 import pytest
-from student_answers import RIGHT, run_cell, write
+from answers import RIGHT
+from student_answers import run_cell, write
 
 import dnn_app_utils as dnn
 from dnn_app_utils.exercises import solution
-from dnn_app_utils.exercises.catalog import CHAPTERS, EXERCISES
+from dnn_app_utils.exercises.catalog import EXERCISES
 
 X = np.random.RandomState(0).randn(30, 12)
 Y = (X[:1] > 0).astype(float)
@@ -27,7 +28,7 @@ def marked(names):
     """A workbook of solutions that note when they run, and the set that they note it in."""
     book, ran = dnn.Workbook(), set()
     notebook = {"note": ran.add}
-    for name in names:
+    for name in (name for name in names if not EXERCISES[name].is_class):
         source = solution(name).replace("\n", f"\n    note({name!r})\n", 1)
         book.check(run_cell(source, name, notebook), strict=True)
     ran.clear()
@@ -92,16 +93,14 @@ def test_the_library_and_other_workbooks_are_unaffected():
     assert not ran
 
 
-def test_pick_returns_the_very_same_object_unless_the_student_is_involved():
-    book, mine = dnn.Workbook(), write("relu", "return Z.clip(0), Z")
-    book.check(mine)
-    assert book.relu is book.pick(dnn.relu) is mine
-    others = [lambda Z: Z, partial(dnn.shallow_model), np.exp]
-    for function in dnn.logistic_model, dnn.descend, dnn.compute_cost, *others:
-        assert book.pick(function) is function
-    for function in dnn.deep_model, dnn.L_model_forward:
-        assert book.pick(function) is book.pick(function) is not function
-    assert not hasattr(book, "sigmiod")
+def test_the_doors_still_check_their_input():
+    book, ran = marked(["flatten", "compute_cost", "initialize_parameters_deep"])
+    with pytest.raises(ValueError, match="already between 0 and 1"):
+        book.flatten(np.full((2, 4, 4), 0.5))
+    with pytest.raises(ValueError, match="labels must be 0 or 1"):
+        book.pick(dnn.compute_cost)([0.5, 0.5], [1, 2])
+    assert not ran and book.compute_cost([0.5, 0.5], [1, 0]) == pytest.approx(np.log(2))
+    assert ran == {"compute_cost"} and not hasattr(book, "sigmiod")
 
 
 def test_picking_a_function_that_takes_a_workbook_hands_it_this_one():
@@ -125,11 +124,6 @@ def test_a_students_own_tanh_is_left_alone():
     assert dnn.check(write("tanh_backward", "return dA * (1 - tanh(cache) ** 2)", notebook))
 
 
-def test_an_answer_that_would_call_itself_through_the_workbook_fails():
-    book = dnn.Workbook()
-    assert "itself" in str(book.check(write("relu", "return book.relu(Z)", {"book": book})))
-
-
 def test_a_failure_withdraws_a_pass_but_not_from_a_copy():
     book, mine = dnn.Workbook(), write("relu", "return Z.clip(0), Z")
     versions = []
@@ -138,8 +132,8 @@ def test_a_failure_withdraws_a_pass_but_not_from_a_copy():
         versions.append(book.version)
     snapshot = book.copy()
     book.check(write("relu", "return Z, Z"))
-    assert [*versions, book.version, snapshot.version] == [0, 1, 1, 2, 1]
-    assert book.relu is dnn.relu and snapshot.relu is mine
+    assert [*versions, book.version, snapshot.version] == [0, 1, 2, 3, 2]
+    assert book.relu is dnn.relu and "relu" in snapshot.answers()
     assert book.pick(dnn.deep_model) is dnn.deep_model
 
 
@@ -174,9 +168,8 @@ def test_credit_and_progress(capsys):
     book.progress()
     out = capsys.readouterr().out
     assert out.isascii() and out.count("not yet") == 3 and "2 of 5" in out
-    assert [len(chapter) for chapter in CHAPTERS.values()] == [5, 5, 4, 7]
     with pytest.raises(ValueError, match="chapter"):
-        dnn.Workbook(5)
+        dnn.Workbook(9)
 
 
 def test_credit_follows_the_activation_and_the_students_own_calls():
@@ -211,4 +204,4 @@ def test_bring_forward_keeps_the_saved_answers_that_pass(tmp_path, capsys):
     gone, torn, brought = capsys.readouterr().out.splitlines()
     assert gone.startswith("gone.ipynb was not found") and "could not be read" in torn
     assert brought == "Brought forward: sigmoid, descent_step."
-    assert book.sigmoid is not dnn.sigmoid and book.relu is mine
+    assert set(book.answers()) == {"sigmoid", "descent_step", "relu"}
