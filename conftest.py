@@ -15,6 +15,7 @@ os.environ["DNN_APP_DATA"] = os.environ.get("DNN_APP_DATA") or str(
     Path(__file__).parent / "datasets"
 )
 os.environ["DNN_APP_CATS"] = "drawn"
+os.environ["HF_HUB_OFFLINE"] = "1"
 os.environ["MPLBACKEND"] = "Agg"
 
 

@@ -106,7 +106,7 @@ def adam(model):
 def test_fifty_steps_give_the_same_costs_and_predictions(name, optimizers, data):
     like, pictures = OURS[name](), data[name]
     low = like.pixel_range[0]
-    network = dnn.Network(like.layers, like.image_shape, pixel_range=(low, 1), dtype="float64")
+    network = dnn.Network(like.layers, like.input_shape, pixel_range=(low, 1), dtype="float64")
     network.load_state(like.state)
     model = THEIRS[name]().to(dtype="float64")
     copy_to_paddle(network, model)

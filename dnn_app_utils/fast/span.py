@@ -26,3 +26,9 @@ class Span:
     def leave(self, P: Array) -> Array:
         """P @ Q.T: from weights on the basis to weights on the features."""
         return P @ self.mix.T @ self.X.T
+
+
+def span_pays(features: int, m: int, units: int, iterations: int) -> bool:
+    """Does it save more multiplications than it costs, in no more memory than the data's own?"""
+    saved = iterations * units * 2 * m * (features - m)
+    return 0 < 4 * m <= features and m**2 * (features / 2 + 20 * m) < saved

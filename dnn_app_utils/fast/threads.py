@@ -1,30 +1,83 @@
-"""Use the cores by giving each a slice of the examples.
+"""Share jobs among the cores.
 
 NumPy's matrix library has threads of its own, but they leave element-wise work on one core, and
-they spin while they wait, which slows everyone on a shared machine. So while we train, it is
-held to one thread. Results come back in order, so scheduling never changes a sum.
+they spin while they wait, which slows everyone on a shared machine. So while we compute, it is
+held to one thread. Jobs are cut by the size of the problem alone, and their results come back in
+order, so neither scheduling nor the number of cores ever changes a sum.
 """
 
 import os
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from contextvars import copy_context
 from functools import cache
-from time import perf_counter, process_time
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-Map = Callable[[Callable[[Any], Any], Sequence[Any]], list[Any]]
+Item, Result = TypeVar("Item"), TypeVar("Result")
 
 
-def slices(m: int, count: int) -> list[slice]:
-    """Cut m examples into at most `count` nearly equal slices."""
-    count = max(1, min(count, m))
-    return [slice(m * k // count, m * (k + 1) // count) for k in range(count)]
+def slices(m: int, count: float) -> list[slice]:
+    """Cut m things into about `count` nearly equal slices."""
+    parts = max(1, min(round(count), m))
+    return [slice(m * k // parts, m * (k + 1) // parts) for k in range(parts)]
+
+
+@cache
+def cores() -> int:
+    """How many we may use, given this process's affinity and any container's quota."""
+    import loky
+
+    limit = os.environ.get("OMP_NUM_THREADS", "")  # the usual way to ask a library for fewer
+    return max(1, min(loky.cpu_count(), int(limit))) if limit.isdecimal() else loky.cpu_count()
+
+
+@cache
+def helpers(count: int) -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(count, "dnn")
+
+
+def each(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    """Like `map`. This thread works through the items, and any idle core joins in."""
+    if len(items) == 1 or cores() == 1:
+        return [function(item) for item in items]
+    results: list[Any] = [None] * len(items)
+    waiting = enumerate(items)
+
+    def work() -> None:
+        try:
+            for i, item in waiting:
+                results[i] = function(item)
+        finally:
+            deque(waiting, maxlen=0)  # after an error or a Stop, leave nothing for the others
+
+    pool, wanted = helpers(cores() - 1), min(len(items), cores()) - 1
+    invitations = [pool.submit(copy_context().run, work) for _ in range(wanted)]
+    try:
+        work()
+    finally:
+        for accepted in [job for job in invitations if not job.cancel()]:
+            accepted.result()
+    return results
+
+
+def read_ahead(reader: Callable[[], Iterable[Any]]) -> Callable[[], Iterator[Any]]:
+    """Prepare each batch on another core, while the one before it is being learned."""
+
+    def batches() -> Iterator[Any]:
+        source = iter(reader())
+        with ThreadPoolExecutor(1) as helper:
+            coming = helper.submit(next, source, None)
+            while (ready := coming.result()) is not None:
+                coming = helper.submit(next, source, None)
+                yield ready
+
+    return batches
 
 
 class OneBlasThread:
@@ -33,6 +86,9 @@ class OneBlasThread:
     def __init__(self) -> None:
         self.lock, self.callers, self.limit = threading.Lock(), 0, ExitStack()
         self.controller = cache(ThreadpoolController)
+        # Once it has seen a block this large freed, Linux's allocator keeps smaller ones for reuse.
+        # Otherwise every step would fetch its arrays from the operating system afresh.
+        np.empty(31 * 2**20, np.uint8)
 
     def __enter__(self) -> None:
         with self.lock:
@@ -48,40 +104,3 @@ class OneBlasThread:
 
 
 one_blas_thread = OneBlasThread()
-
-
-class Crowding:
-    """Notices when other programs leave us less than one core, so that sharing would only cost."""
-
-    def __init__(self) -> None:
-        self.crowded, self.wall, self.cpu = False, perf_counter(), process_time()
-
-    def __call__(self) -> bool:
-        if (elapsed := perf_counter() - self.wall) > 0.2:
-            self.crowded = process_time() - self.cpu < 0.75 * elapsed
-            self.wall, self.cpu = perf_counter(), process_time()
-        return self.crowded
-
-
-@contextmanager
-def parallel() -> Iterator[Map]:
-    """Yield a function like `map` that shares its items among the cores."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    # Once it has seen a block this large freed, Linux's allocator keeps smaller ones for reuse.
-    # Otherwise every step would fetch its arrays from the operating system afresh.
-    np.empty(30 * 2**20, np.uint8)
-    crowded = Crowding()
-
-    def each(function: Callable[[Any], Any], items: Sequence[Any]) -> list[Any]:
-        if len(items) == 1 or crowded():
-            return [function(item) for item in items]
-
-        def work(share: slice) -> list[Any]:
-            return [function(item) for item in items[share]]
-
-        mine, *others = slices(len(items), cores or 1)
-        futures = [pool.submit(copy_context().run, work, share) for share in others]
-        return work(mine) + [result for future in futures for result in future.result()]
-
-    with one_blas_thread, ThreadPoolExecutor(max(1, (cores or 1) - 1)) as pool:
-        yield each

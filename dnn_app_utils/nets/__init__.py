@@ -1,4 +1,29 @@
-"""Chapter 4: networks as stacks of layers, trained on mini-batches, as a framework does it.
+"""From chapter 4: networks as stacks of layers, trained on mini-batches, as a framework does it.
 
-`readers` feed a `trainer`, which runs a `network` of `layers` and steps an optimiser.
+`readers` feed a `trainer`. It runs a `network` of `layers`, asks one of the `losses` how wrong
+the answers are, and has one of the `optimizers` move the parameters. Start at `Trainer.step`.
 """
+
+from .blocks import Residual, Sequential
+from .layer import Layer
+from .layers import (
+    BatchNorm,
+    Conv,
+    Dense,
+    Dropout,
+    GlobalAveragePool,
+    MaxPool,
+    ReLU,
+    Sigmoid,
+    Standardize,
+    Tanh,
+)
+from .losses import CrossEntropy, Loss, MeanSquaredError
+
+# The course's own layers and losses, by name.
+LAYERS: dict[str, type[Layer]] = {
+    layer.__name__: layer
+    for layer in (Dense, Conv, MaxPool, GlobalAveragePool, BatchNorm, Standardize, Dropout)
+    + (ReLU, Sigmoid, Tanh, Sequential, Residual)
+}
+LOSSES: dict[str, type[Loss]] = {loss.__name__: loss for loss in (CrossEntropy, MeanSquaredError)}

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Evaluation:
-    cost: float  # mean cross-entropy, without the L2 term
-    error_rate: float
+    cost: float  # the mean loss, without the L2 term
+    error_rate: float | None  # None if the target is a quantity
 
 
 @dataclass(frozen=True)
@@ -15,14 +15,14 @@ class EndBatch:
     pass_id: int
     batch_id: int
     cost: float  # before this batch's update
-    error_rate: float
+    error_rate: float | None  # None if the target is a quantity
 
 
 @dataclass(frozen=True)
 class EndPass:
     pass_id: int
     cost: float  # the mean over this pass's training examples, as each was met
-    error_rate: float
+    error_rate: float | None  # None if the target is a quantity
     validation: Evaluation | None
 
 

@@ -1,45 +1,13 @@
-"""Layers hold parameters, and leave the maths to `ops`.
+"""The course's layers. Each holds its settings and parameters, and leaves the maths to `ops`."""
 
-A layer keeps nothing from its forward step. It returns a cache, and gets it back for the backward
-step, so several threads can take their own examples through one layer at once.
-"""
-
-from dataclasses import dataclass
 from math import prod
 from typing import Any
 
 import numpy as np
 
-from ..fast import polynomial
-from ..ops import Array, activations, convolution, normalization, pooling
-from ..ops.linear import linear_backward, linear_forward
-from ..ops.shapes import conv_arithmetic
-
-Shape = tuple[int, ...]  # of one example
-Gradients = tuple[Array | None, dict[str, Array]]  # for the input, and for each parameter
-
-
-@dataclass(eq=False)
-class Layer:
-    """A layer's dataclass fields are its settings, from which a checkpoint remakes it."""
-
-    def __post_init__(self) -> None:
-        self.parameters: dict[str, Array] = {}  # learned by descent
-        self.statistics: dict[str, Array] = {}  # gathered on the way
-
-    def build(self, shape: Shape, random: np.random.Generator) -> Shape:
-        """Make the parameters for inputs of this shape, and return the output's shape."""
-        return shape
-
-    def forward(self, A: Array, training: bool) -> tuple[Array, Any]:
-        raise NotImplementedError
-
-    def backward(self, dZ: Array, cache: Any, need_input: bool) -> Gradients:
-        raise NotImplementedError
-
-    def expect_maps(self, shape: Shape) -> None:
-        if len(shape) != 3:
-            raise ValueError(f"{self} needs (channels, height, width), but its input is {shape}.")
+from ..ops import Array, activations, convolution, dropout, linear, normalization, pooling
+from ..ops.shapes import conv_arithmetic, output_size
+from .layer import Gradients, Layer, Mode, Shape
 
 
 def he_parameters(shape: Shape, random: np.random.Generator) -> dict[str, Array]:
@@ -48,11 +16,16 @@ def he_parameters(shape: Shape, random: np.random.Generator) -> dict[str, Array]
     return {"W": W, "b": np.zeros((shape[0], 1))}
 
 
-@dataclass(eq=False)
+def expect_maps(layer: Layer, shape: Shape) -> None:
+    if len(shape) != 3:
+        raise ValueError(f"{layer} needs (channels, height, width), but its input is {shape}.")
+
+
 class Dense(Layer):
     """Every unit sees every input. Maps are flattened pixel by pixel, as in chapter 1."""
 
-    units: int
+    def __init__(self, units: int) -> None:
+        self.units = units
 
     def build(self, shape: Shape, random: np.random.Generator) -> Shape:
         if self.units < 1:
@@ -60,137 +33,159 @@ class Dense(Layer):
         self.parameters = he_parameters((self.units, prod(shape)), random)
         return (self.units,)
 
-    def forward(self, A: Array, training: bool) -> tuple[Array, Any]:
+    def forward(self, A: Array, mode: Mode) -> tuple[Array, Any]:
         A = A.transpose(1, 2, 0, 3) if A.ndim == 4 else A
-        Z, cache = linear_forward(A.reshape(-1, A.shape[-1]), **self.parameters)
+        W, b = self.parameters["W"], self.parameters["b"]
+        Z, cache = linear.linear_forward(A.reshape(-1, A.shape[-1]), W, b)
         return Z, (cache, A.shape)
 
-    def backward(self, dZ: Array, cache: Any, need_input: bool) -> Gradients:
-        (A, W, b), shape = cache
-        # Given none of W's columns, the step computes none of dA's rows.
-        dA, dW, db = linear_backward(dZ, (A, W if need_input else W[:, :0], b))
-        if need_input and len(shape) == 4:
-            dA = dA.reshape(shape).transpose(2, 0, 1, 3)
-        return dA if need_input else None, {"W": dW, "b": db}
+    def backward(self, dZ: Array, cache: Any) -> Gradients:
+        linear_cache, shape = cache
+        dA, dW, db = linear.linear_backward(dZ, linear_cache)
+        dA = dA.reshape(shape)
+        return dA.transpose(2, 0, 1, 3) if dA.ndim == 4 else dA, {"W": dW, "b": db}
 
 
-@dataclass(eq=False)
 class Conv(Layer):
     """`filters` filters of `size` x `size`, each looking for its own pattern everywhere."""
 
-    filters: int
-    size: int
-    stride: int = 1
-    padding: int = 0
+    def __init__(self, filters: int, size: int, stride: int = 1, padding: int = 0) -> None:
+        self.filters, self.size, self.stride, self.padding = filters, size, stride, padding
 
     def build(self, shape: Shape, random: np.random.Generator) -> Shape:
-        self.expect_maps(shape)
+        expect_maps(self, shape)
         output = conv_arithmetic(shape, self.filters, self.size, self.stride, self.padding).shape
         self.parameters = he_parameters((self.filters, shape[0], self.size, self.size), random)
-        small = max(shape[1:]) + 2 * self.padding <= polynomial.LONGEST_SIDE
-        self.by_polynomials = small and self.stride == 1 and shape[0] >= 8 and self.size >= 3
         return output
 
-    def forward(self, A: Array, training: bool) -> tuple[Array, Any]:
-        A = convolution.pad(A, self.padding)
-        if self.by_polynomials:
-            return polynomial.conv_forward(A, **self.parameters)
-        return convolution.conv_forward(A, **self.parameters, stride=self.stride)
+    def forward(self, A: Array, mode: Mode) -> tuple[Array, Any]:
+        W, b = self.parameters["W"], self.parameters["b"]
+        return convolution.conv_layer_forward(A, W, b, self.stride, self.padding)
 
-    def backward(self, dZ: Array, cache: Any, need_input: bool) -> Gradients:
-        dA, dW, db = (
-            polynomial.conv_backward(dZ, cache)
-            if self.by_polynomials
-            else convolution.conv_backward(dZ, cache, need_input)
-        )
-        dA = None if dA is None else convolution.pad_backward(dA, self.padding)
+    def backward(self, dZ: Array, cache: Any) -> Gradients:
+        dA, dW, db = convolution.conv_layer_backward(dZ, cache, self.padding)
         return dA, {"W": dW, "b": db}
 
 
-@dataclass(eq=False)
 class MaxPool(Layer):
-    """The largest value in each `size` x `size` tile. Rows and columns left over are dropped."""
+    """The largest value in each `size` x `size` tile. Rows and columns left over are dropped.
 
-    size: int = 2
+    Tiles start `stride` apart. By default that is `size`, so that they do not overlap.
+    """
+
+    def __init__(self, size: int = 2, stride: int | None = None, padding: int = 0) -> None:
+        self.size, self.stride, self.padding = size, size if stride is None else stride, padding
 
     def build(self, shape: Shape, random: np.random.Generator) -> Shape:
-        self.expect_maps(shape)
-        if not 2 <= self.size <= min(shape[1:]):
+        expect_maps(self, shape)
+        fits = 2 <= self.size <= min(shape[1:]) + 2 * self.padding
+        if not fits or self.stride < 1 or not 0 <= self.padding <= self.size // 2:
             raise ValueError(
-                f"cannot pool {shape[1]}x{shape[2]} maps in tiles of {self.size}x{self.size}. "
-                "A tile must be at least 2x2, and fit in the map."
+                f"{self} cannot pool {shape[1]}x{shape[2]} maps. A tile must be at least 2x2 and "
+                "fit in the map, the stride at least 1, and the padding at most half a tile."
             )
-        return (shape[0], shape[1] // self.size, shape[2] // self.size)
+        rows, columns = (output_size(n, self.size, self.stride, self.padding) for n in shape[1:])
+        return (shape[0], rows, columns)
 
-    def forward(self, A: Array, training: bool) -> tuple[Array, Any]:
-        return pooling.max_pool_forward(A, self.size)
+    def forward(self, A: Array, mode: Mode) -> tuple[Array, Any]:
+        return pooling.pool_layer_forward(A, self.size, self.stride, self.padding)
 
-    def backward(self, dZ: Array, cache: Any, need_input: bool) -> Gradients:
-        return pooling.max_pool_backward(dZ, cache), {}
+    def backward(self, dZ: Array, cache: Any) -> Gradients:
+        return pooling.pool_layer_backward(dZ, cache, self.stride, self.padding), {}
 
 
-@dataclass(eq=False)
 class GlobalAveragePool(Layer):
     """One number for each map: how much of its pattern there is, anywhere in the picture."""
 
     def build(self, shape: Shape, random: np.random.Generator) -> Shape:
-        self.expect_maps(shape)
+        expect_maps(self, shape)
         return shape[:1]
 
-    def forward(self, A: Array, training: bool) -> tuple[Array, Any]:
+    def forward(self, A: Array, mode: Mode) -> tuple[Array, Any]:
         return pooling.global_average_forward(A)
 
-    def backward(self, dZ: Array, cache: Any, need_input: bool) -> Gradients:
+    def backward(self, dZ: Array, cache: Any) -> Gradients:
         return pooling.global_average_backward(dZ, cache), {}
 
 
-@dataclass(eq=False)
 class BatchNorm(Layer):
-    """Standardises each map over the batch, and keeps running statistics for inference."""
+    """Standardises each feature or map over the batch, and keeps running means for inference."""
 
     def build(self, shape: Shape, random: np.random.Generator) -> Shape:
-        self.expect_maps(shape)
-        each = (shape[0], 1, 1, 1)
+        each = (shape[0],) + (1,) * len(shape)
         self.parameters = {"gamma": np.ones(each), "beta": np.zeros(each)}
         self.statistics = {"mean": np.zeros(each), "variance": np.ones(each)}
         return shape
 
-    def forward(self, A: Array, training: bool) -> tuple[Array, Any]:
-        running = (self.statistics["mean"], self.statistics["variance"])
-        Z, cache, batch = normalization.batch_norm_forward(
-            A, **self.parameters, statistics=None if training else running
-        )
-        if training:
-            for old, new in zip(running, batch, strict=True):
-                old += 0.1 * (new - old)
+    def forward(self, A: Array, mode: Mode) -> tuple[Array, Any]:
+        if not mode.training:
+            return normalization.norm_layer_inference(A, **self.parameters, **self.statistics), None
+        Z, cache = normalization.norm_layer_forward(A, **self.parameters)
+        _, _, mean, variance = cache
+        for running, now in zip(self.statistics.values(), (mean, variance), strict=True):
+            running += 0.1 * (now.reshape(running.shape) - running)
         return Z, cache
 
-    def backward(self, dZ: Array, cache: Any, need_input: bool) -> Gradients:
-        dA, dgamma, dbeta = normalization.batch_norm_backward(dZ, cache)
-        return dA, {"gamma": dgamma, "beta": dbeta}
+    def backward(self, dZ: Array, cache: Any) -> Gradients:
+        dA, dgamma, dbeta = normalization.norm_layer_backward(dZ, cache)
+        shape = self.parameters["gamma"].shape
+        return dA, {"gamma": dgamma.reshape(shape), "beta": dbeta.reshape(shape)}
 
 
-@dataclass(eq=False)
+class Standardize(Layer):
+    """Subtracts a fixed mean and divides by a fixed spread, which you put in `statistics`."""
+
+    def __init__(self, per_channel: bool = False) -> None:
+        self.per_channel = per_channel
+
+    def build(self, shape: Shape, random: np.random.Generator) -> Shape:
+        each = (shape[0],) + (1,) * len(shape) if self.per_channel else (*shape, 1)
+        self.statistics = {"mean": np.zeros(each), "spread": np.ones(each)}
+        return shape
+
+    def forward(self, A: Array, mode: Mode) -> tuple[Array, Any]:
+        return (A - self.statistics["mean"]) / self.statistics["spread"], None
+
+    def backward(self, dZ: Array, cache: Any) -> Gradients:
+        return dZ / self.statistics["spread"], {}
+
+
+class Dropout(Layer):
+    """In training, switches each unit off with probability `p`. In inference, does nothing."""
+
+    def __init__(self, p: float = 0.5) -> None:
+        if not 0 <= p < 1:
+            raise ValueError(f"Dropout's p must be at least 0 and below 1, but got {p}.")
+        self.p = float(p)
+
+    def forward(self, A: Array, mode: Mode) -> tuple[Array, Any]:
+        return dropout.dropout_forward(A, self.p, mode.random) if mode.training else (A, None)
+
+    def backward(self, dZ: Array, cache: Any) -> Gradients:
+        return dropout.dropout_backward(dZ, cache), {}
+
+
 class ReLU(Layer):
-    def forward(self, A: Array, training: bool) -> tuple[Array, Any]:
+    def forward(self, A: Array, mode: Mode) -> tuple[Array, Any]:
         return activations.relu(A)
 
-    def backward(self, dZ: Array, cache: Any, need_input: bool) -> Gradients:
+    def backward(self, dZ: Array, cache: Any) -> Gradients:
         return activations.relu_backward(dZ, cache), {}
 
 
-@dataclass(eq=False)
-class Sigmoid(Layer):
-    """For hidden units. A network puts its own sigmoid or softmax after its last layer."""
+class Tanh(Layer):
+    def forward(self, A: Array, mode: Mode) -> tuple[Array, Any]:
+        return activations.tanh(A)
 
-    def forward(self, A: Array, training: bool) -> tuple[Array, Any]:
+    def backward(self, dZ: Array, cache: Any) -> Gradients:
+        return activations.tanh_backward(dZ, cache), {}
+
+
+class Sigmoid(Layer):
+    """For hidden units. The loss applies its own sigmoid or softmax to the last layer's scores."""
+
+    def forward(self, A: Array, mode: Mode) -> tuple[Array, Any]:
         return activations.sigmoid(A)
 
-    def backward(self, dZ: Array, cache: Any, need_input: bool) -> Gradients:
+    def backward(self, dZ: Array, cache: Any) -> Gradients:
         return activations.sigmoid_backward(dZ, cache), {}
-
-
-LAYERS: dict[str, type[Layer]] = {
-    layer.__name__: layer
-    for layer in (Dense, Conv, MaxPool, GlobalAveragePool, BatchNorm, ReLU, Sigmoid)
-}

@@ -1,19 +1,20 @@
-"""Optimisers remember what an update rule needs from one step to the next."""
+"""An optimiser moves the parameters, and remembers what its rule needs from step to step."""
 
 from collections.abc import Callable
-from math import cos, inf, pi
+from functools import cached_property
+from math import cos, pi
 
 import numpy as np
 
 from ..ops import Array
-from ..ops.substitution import Substitutes, pick
 from ..ops.updates import adam_step, momentum_step
 
 Schedule = Callable[[int], float]  # the learning rate at each step, counting from 0
+Arrays = dict[str, Array]
 
 
 def cosine_schedule(peak: float, steps: int) -> Schedule:
-    """Climb to `peak` over the first twentieth of the steps, then glide down to zero."""
+    """Rise to `peak` over the first twentieth of the steps, then fall to zero along a cosine."""
 
     def rate(step: int) -> float:
         warm_up = min(1, (step + 1) / (steps / 20))
@@ -23,48 +24,47 @@ def cosine_schedule(peak: float, steps: int) -> Schedule:
 
 
 class Optimizer:
-    """`l2` adds l2 * W to the gradient of every weight matrix and filter, but not of a bias."""
+    """Write `update`, for one array at a time. Or write `step`, for all of them at once.
 
-    slots: tuple[str, ...]  # what it remembers about each parameter
+    `l2` adds l2 * W to the gradient of every weight matrix and filter, but not of a bias.
+    """
 
-    def __init__(self, learning_rate: float | Schedule, l2: float) -> None:
-        first = learning_rate(0) if callable(learning_rate) else learning_rate
-        if not (0 <= first < inf and 0 <= l2 < inf):
-            raise ValueError(f"learning_rate and l2 must be 0 or more, but got {first} and {l2}.")
+    learning_rate: float | Schedule = 0.01
+    l2 = 0.0
+    steps = 0
+
+    def __init__(self, learning_rate: float | Schedule = 0.01, l2: float = 0.0) -> None:
         self.learning_rate, self.l2 = learning_rate, l2
-        self.steps = 0
-        self.state: dict[str, Array] = {}
 
-    def step(
-        self,
-        parameters: dict[str, Array],
-        grads: dict[str, Array],
-        workbook: Substitutes | None = None,
-    ) -> None:
-        """Update the parameters in place."""
-        rate = (
-            self.learning_rate(self.steps) if callable(self.learning_rate) else self.learning_rate
-        )
+    @cached_property
+    def state(self) -> Arrays:
+        """What a checkpoint keeps, under names such as "0.W.velocity"."""
+        return {}
+
+    def step(self, parameters: Arrays, grads: Arrays) -> Arrays | None:
+        """Put each parameter's new value in `parameters`. `grads` has the same keys."""
+        schedule = self.learning_rate
+        rate = float(schedule(self.steps) if callable(schedule) else schedule)
         self.steps += 1
+        memories: dict[str, Arrays] = {}
+        for key, value in self.state.items():
+            name, _, slot = key.rpartition(".")
+            memories.setdefault(name, {})[slot] = value
         for name, W in parameters.items():
             dW = self.l2 * W + grads[name] if self.l2 and name.endswith("W") else grads[name]
-            keys = [f"{name}.{slot}" for slot in self.slots]
-            memory = [self.state[key] if key in self.state else np.zeros_like(W) for key in keys]
-            W[...], memory = self.update(W, dW, memory, float(rate), workbook)
-            if self.steps % 64 == 0:
-                # An idle weight's memory fades toward numbers so small that CPUs crawl on them.
-                memory = [np.where(abs(value) < 1e-25, 0, value) for value in memory]
-            self.state.update(zip(keys, memory, strict=True))
+            memory = memories.get(name, {})
+            W[...] = self.update(W, dW, memory, rate)
+            self.state.update({f"{name}.{slot}": value for slot, value in memory.items()})
+        return parameters
 
-    def update(
-        self, W: Array, dW: Array, memory: list[Array], rate: float, workbook: Substitutes | None
-    ) -> tuple[Array, list[Array]]:
-        raise NotImplementedError
+    def update(self, W: Array, dW: Array, memory: Arrays, rate: float) -> Array:
+        """Return the new W. `memory` belongs to this array, and is empty at the first step."""
+        raise NotImplementedError(
+            f"{type(self).__name__} needs a method update(self, W, dW, memory, rate)."
+        )
 
 
 class Momentum(Optimizer):
-    slots = ("velocity",)
-
     def __init__(
         self, learning_rate: float | Schedule = 0.01, momentum: float = 0.9, l2: float = 0.0
     ) -> None:
@@ -73,16 +73,13 @@ class Momentum(Optimizer):
             raise ValueError(f"momentum must be at least 0 and below 1, but got {momentum}.")
         self.momentum = momentum
 
-    def update(
-        self, W: Array, dW: Array, memory: list[Array], rate: float, workbook: Substitutes | None
-    ) -> tuple[Array, list[Array]]:
-        W, velocity = pick(workbook, momentum_step)(W, dW, memory[0], rate, self.momentum)
-        return W, [velocity]
+    def update(self, W: Array, dW: Array, memory: Arrays, rate: float) -> Array:
+        velocity = memory["velocity"] if memory else np.zeros_like(W)
+        W, memory["velocity"] = momentum_step(W, dW, velocity, rate, self.momentum)
+        return W
 
 
 class Adam(Optimizer):
-    slots = ("mean", "square")
-
     def __init__(
         self,
         learning_rate: float | Schedule = 0.001,
@@ -97,11 +94,12 @@ class Adam(Optimizer):
                 "beta1 and beta2 must be at least 0 and below 1, and epsilon above 0, "
                 f"but got {beta1}, {beta2} and {epsilon}."
             )
-        self.betas, self.epsilon = (beta1, beta2), epsilon
+        self.beta1, self.beta2, self.epsilon = beta1, beta2, epsilon
 
-    def update(
-        self, W: Array, dW: Array, memory: list[Array], rate: float, workbook: Substitutes | None
-    ) -> tuple[Array, list[Array]]:
-        mean, square = memory
-        W, averages = adam_step(W, dW, (mean, square), self.steps, rate, self.betas, self.epsilon)
-        return W, list(averages)
+    def update(self, W: Array, dW: Array, memory: Arrays, rate: float) -> Array:
+        if not memory:
+            memory.update(mean=np.zeros_like(W), square=np.zeros_like(W))
+        settings = (self.steps, rate, self.beta1, self.beta2, self.epsilon)
+        W, mean, square = adam_step(W, dW, memory["mean"], memory["square"], *settings)
+        memory.update(mean=mean, square=square)
+        return W

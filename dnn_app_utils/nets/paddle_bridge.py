@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 
 from ..ops import Array
-from .layers import BatchNorm, Conv, Dense, Layer
+from .layer import Layer
+from .layers import BatchNorm, Conv, Dense
 from .network import Network
 
 # For each kind of layer: Paddle's class, and Paddle's name for each of our arrays.
@@ -98,7 +99,7 @@ def pairs(network: Network, model: Any) -> list[tuple[Array, Any]]:
             f"{type(model).__name__} in their places. The source comes first: "
             "copy_to_paddle(network, model) or copy_from_paddle(model, network)."
         )
-    ours = [layer for layer in network.layers if layer.parameters]
+    ours = [layer for layer in network.layers if layer.parameters or layer.inner_layers()]
     theirs = [layer for layer in model.sublayers(include_self=True) if own_tensors(layer)]
     if len(ours) != len(theirs):
         raise ValueError(

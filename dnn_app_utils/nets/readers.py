@@ -4,7 +4,6 @@
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
@@ -13,9 +12,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..ops import Array
+from ..replaceable import replaceable
 
 Reader = Callable[[], Iterable[Any]]
 Seed = int | np.random.Generator
+
+
+@replaceable
+def mini_batches(m: int, batch_size: int, random: np.random.Generator) -> list[Array]:
+    """Shuffle the positions of m examples, and cut them into batches. The last may be smaller."""
+    order = random.permutation(m)
+    return [order[start : start + batch_size] for start in range(0, m, batch_size)]
 
 
 @dataclass(frozen=True)
@@ -34,10 +41,12 @@ class ArrayReader:
 
 
 def reader(images: ArrayLike, labels: ArrayLike) -> ArrayReader:
-    """A reader of pictures (examples first) and their class numbers."""
-    images, labels = np.asarray(images), np.ravel(labels)
+    """A reader of pictures or rows, examples first, with their class numbers or quantities."""
+    images, labels = np.asarray(images), np.asarray(labels)
+    if labels.size == len(images):  # a row, a column or a flat list
+        labels = labels.ravel()
     if len(images) != len(labels):
-        raise ValueError(f"got {len(images)} pictures but {len(labels)} labels.")
+        raise ValueError(f"got {len(images)} examples but {len(labels)} labels.")
     return ArrayReader(images, labels, lambda: range(len(labels)))
 
 
@@ -47,14 +56,14 @@ def chunks(reader: Reader, size: int) -> Iterator[list[Any]]:
         yield chunk
 
 
-def check_size(name: str, size: int) -> None:
+def check_count(name: str, size: int) -> None:
     if not isinstance(size, int | np.integer) or size < 1:
         raise ValueError(f"{name} must be a whole number, at least 1, but got {size!r}.")
 
 
 def shuffle(reader: Reader, buf_size: int, *, seed: Seed = 1) -> Reader:
     """Take `buf_size` examples at a time, and give them in an order that is new on every pass."""
-    check_size("buf_size", buf_size)
+    check_count("buf_size", buf_size)
     if isinstance(reader, ArrayReader):
         return replace(reader, order=shuffle(reader.order, buf_size, seed=seed))
     random = np.random.default_rng(seed)
@@ -68,26 +77,12 @@ def shuffle(reader: Reader, buf_size: int, *, seed: Seed = 1) -> Reader:
 
 def batch(reader: Reader, batch_size: int) -> Reader:
     """Stack examples into (images, labels) arrays. The last batch may be smaller."""
-    check_size("batch_size", batch_size)
+    check_count("batch_size", batch_size)
     if isinstance(reader, ArrayReader):
         return replace(reader, order=lambda: map(np.array, chunks(reader.order, batch_size)))
 
     def batches() -> Iterator[tuple[Array, ...]]:
         for chunk in chunks(reader, batch_size):
             yield tuple(np.array(column) for column in zip(*chunk, strict=True))
-
-    return batches
-
-
-def read_ahead(reader: Reader) -> Reader:
-    """Prepare each batch on another core, while the one before it is being learned."""
-
-    def batches() -> Iterator[Any]:
-        source = iter(reader())
-        with ThreadPoolExecutor(1) as helper:
-            coming = helper.submit(next, source, None)
-            while (ready := coming.result()) is not None:
-                coming = helper.submit(next, source, None)
-                yield ready
 
     return batches

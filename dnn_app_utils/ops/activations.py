@@ -1,4 +1,4 @@
-"""The bends between the linear steps. Without them, any stack of layers is one straight line."""
+"""Activation functions. Without them, any stack of linear steps is just one linear step."""
 
 import numpy as np
 

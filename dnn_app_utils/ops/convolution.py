@@ -1,82 +1,88 @@
-"""Convolution as a matrix product: every patch of the pictures becomes a column."""
-
-from typing import NamedTuple
+"""Convolution as one matrix product: every patch of the pictures becomes a column."""
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
+from ..replaceable import replaceable
 from . import Array
+from .shapes import output_size
+
+ConvCache = tuple[Array, Array, Array, int]
 
 
+@replaceable
 def patches(A: Array, size: int, stride: int = 1) -> Array:
-    """Stand every size x size patch in a column, with a matrix for each row of the output.
+    """Stand every size x size patch in a column, so that convolution becomes one dense layer.
 
-    A patch goes in line by line, and each line ends in a 1, for a bias to multiply. Patches that
-    lie one above the other have most of their lines in common, so the matrices share memory.
-    (channels, height, width, m) -> (rows, size * (channels * size + 1), columns * m)
+    (channels, height, width, m) -> (channels * size**2, positions * m)
     """
-    if A.strides[3] != A.itemsize:  # copying is quick only when examples are adjacent in memory
-        A = np.ascontiguousarray(A)
-    windows = sliding_window_view(A, size, axis=2)[:, :, ::stride]
-    channels, height, columns, m = windows.shape[:4]
-    line = channels * size + 1
-    lines = np.empty((height, line, columns * m), A.dtype)
-    pixels = lines[:, :-1].reshape(height, channels, size, columns, m)  # a view of lines
-    pixels[...] = windows.transpose(1, 0, 4, 2, 3)
-    lines[:, -1] = 1
-    P = sliding_window_view(lines.reshape(height * line, -1), size * line, axis=0)
-    return P[:: stride * line].swapaxes(1, 2)
+    channels, height, width, m = A.shape
+    rows, columns = output_size(height, size, stride), output_size(width, size, stride)
+    P = np.zeros((channels, size, size, rows, columns, m), A.dtype)
+    for u, v in np.ndindex(size, size):  # the pixel at (u, v) of every patch at once
+        P[:, u, v] = A[:, u : u + rows * stride : stride, v : v + columns * stride : stride]
+    return P.reshape(channels * size**2, -1)
 
 
-class PatchCache(NamedTuple):
-    P: Array
-    W: Array
-    input_shape: tuple[int, ...]
-    stride: int
+@replaceable
+def patches_backward(dP: Array, shape: tuple[int, ...], size: int, stride: int = 1) -> Array:
+    """Put each column's gradient back where its patch came from, in an array of `shape`."""
+    channels, height, width, m = shape
+    rows, columns = output_size(height, size, stride), output_size(width, size, stride)
+    dP = dP.reshape(channels, size, size, rows, columns, m)
+    dA = np.zeros(shape, dP.dtype)
+    for u, v in np.ndindex(size, size):  # patches overlap, so their gradients add up
+        dA[:, u : u + rows * stride : stride, v : v + columns * stride : stride] += dP[:, u, v]
+    return dA
 
 
-def conv_forward(A: Array, W: Array, b: Array, stride: int = 1) -> tuple[Array, PatchCache]:
+@replaceable
+def conv_forward(A: Array, W: Array, b: Array, stride: int = 1) -> tuple[Array, ConvCache]:
     """Lay each filter out as a row, and multiply by the patches.
 
     A (channels, height, width, m), W (filters, channels, size, size), b (filters, 1)
-    -> Z (filters, rows, columns, m)
+    -> Z (filters, rows, columns, m), and the cache (A, W, b, stride)
     """
-    filters, channels, size, _ = W.shape
-    lines = np.zeros((filters, size, channels * size + 1), W.dtype)
-    lines[:, :, :-1] = W.swapaxes(1, 2).reshape(filters, size, -1)
-    lines[:, 0, -1:] = b
-    P = patches(A, size, stride)
-    Z = lines.reshape(filters, -1) @ P
-    Z = Z.reshape(len(P), filters, -1, A.shape[3]).swapaxes(0, 1)
-    return Z, PatchCache(P, W, A.shape, stride)
+    filters, _, size, _ = W.shape
+    Z = W.reshape(filters, -1) @ patches(A, size, stride) + b
+    rows = output_size(A.shape[1], size, stride)
+    return Z.reshape(filters, rows, -1, A.shape[3]), (A, W, b, stride)
 
 
-def conv_backward(
-    dZ: Array, cache: PatchCache, need_input: bool = True
-) -> tuple[Array | None, Array, Array]:
-    """A dense layer's backward step on the patches, which then go back where they came from."""
-    P, W, input_shape, stride = cache
-    filters, rows, columns, m = dZ.shape
-    dZ = dZ.swapaxes(0, 1).reshape(rows, filters, -1)
-    size = W.shape[2]
-    lines = (dZ @ P.swapaxes(1, 2)).sum(axis=0).reshape(filters, size, -1) / m
-    dW = lines[:, :, :-1].reshape(filters, size, -1, size).swapaxes(1, 2)
-    db = lines[:, 0, -1:]
-    if not need_input:
-        return None, dW, db
-    dP = (W.reshape(filters, -1).T @ dZ).reshape(rows, *W.shape[1:], columns, m)
-    dA = np.zeros(input_shape, dZ.dtype)
-    for i, j in np.ndindex(W.shape[2:]):  # patches overlap, so their gradients add up
-        covered = dA[:, i : i + rows * stride : stride, j : j + columns * stride : stride]
-        covered += dP[:, :, i, j].swapaxes(0, 1)
-    return dA, dW, db
+@replaceable
+def conv_backward(dZ: Array, cache: ConvCache) -> tuple[Array, Array, Array]:
+    """A dense layer's backward step on the patches, which then go back where they came from.
+
+    dZ (filters, rows, columns, m) -> dA like A, dW like W, db (filters, 1)
+    """
+    A, W, b, stride = cache
+    filters, size, m = len(W), W.shape[2], A.shape[3]
+    dZ = dZ.reshape(filters, -1)
+    dW = dZ @ patches(A, size, stride).T / m
+    db = dZ.sum(axis=1, keepdims=True) / m
+    dA = patches_backward(W.reshape(filters, -1).T @ dZ, A.shape, size, stride)
+    return dA, dW.reshape(W.shape), db
 
 
-def pad(A: Array, padding: int) -> Array:
-    """Put a border of zeros round each picture."""
-    return np.pad(A, ((0, 0), (padding,) * 2, (padding,) * 2, (0, 0))) if padding else A
+def pad(A: Array, padding: int, value: float = 0) -> Array:
+    """Put a border round each picture."""
+    border = [(0, 0), (padding, padding), (padding, padding), (0, 0)]
+    return np.pad(A, border, constant_values=value) if padding else A
 
 
 def pad_backward(dA: Array, padding: int) -> Array:
     """The border is no input, so its gradient is dropped."""
     return dA[:, padding:-padding, padding:-padding] if padding else dA
+
+
+@replaceable
+def conv_layer_forward(
+    A: Array, W: Array, b: Array, stride: int, padding: int
+) -> tuple[Array, ConvCache]:
+    """Pad with zeros, and then convolve."""
+    return conv_forward(pad(A, padding), W, b, stride)
+
+
+@replaceable
+def conv_layer_backward(dZ: Array, cache: ConvCache, padding: int) -> tuple[Array, Array, Array]:
+    dA, dW, db = conv_backward(dZ, cache)
+    return pad_backward(dA, padding), dW, db

@@ -1,4 +1,4 @@
-"""Cross-entropy: how surprised a network is by the right answers."""
+"""Cross-entropy: minus the logarithm of the probability given to the right answer."""
 
 import numpy as np
 
@@ -8,19 +8,20 @@ from . import Array
 
 @replaceable
 def compute_cost(AL: Array, Y: Array) -> float:
-    """The mean surprise at yes-or-no labels. AL and Y are both (1, m)."""
+    """The mean cross-entropy loss for yes-or-no labels. AL and Y are both (1, m)."""
     yes = np.maximum(AL, 1e-15)  # a sigmoid can round to 0 or 1, and log(0) is -inf
     no = np.maximum(1 - AL, 1e-15)
     return float(np.mean(-Y * np.log(yes) - (1 - Y) * np.log(no)))
 
 
 def cross_entropy(P: Array, labels: Array) -> Array:
-    """Each example's surprise at its label. Probabilities (classes, m), labels (m,) -> (m,)."""
+    """Each example's loss. Probabilities (classes, m), labels (m,) -> (m,)."""
     return -np.log(np.maximum(P[labels, np.arange(len(labels))], 1e-15))
 
 
+@replaceable
 def cross_entropy_backward(P: Array, labels: Array) -> Array:
-    """The gradient for the scores that went into softmax: P, less 1 at the true class."""
+    """The gradient for the scores that went into softmax: P minus the one-hot labels."""
     dZ = P.copy()
     dZ[labels, np.arange(len(labels))] -= 1
     return dZ

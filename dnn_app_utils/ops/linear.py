@@ -18,7 +18,7 @@ def linear_forward(A: Array, W: Array, b: Array) -> tuple[Array, LinearCache]:
 
 @replaceable
 def linear_backward(dZ: Array, cache: LinearCache) -> tuple[Array, Array, Array]:
-    """Share the blame for Z among the inputs, the weights and the biases.
+    """Turn the gradient for Z into those for the inputs, the weights and the biases.
 
     dZ (n_out, m) -> dA_prev (n_in, m), dW (n_out, n_in), db (n_out, 1)
     """

@@ -1,41 +1,66 @@
-"""Batch normalisation: hold each channel at a steady mean and spread while the weights move."""
+"""Batch normalisation: hold each feature at a steady mean and spread while the weights move."""
 
 import numpy as np
 
+from ..replaceable import replaceable
 from . import Array
 
-EPSILON = 1e-5
-NormCache = tuple[Array, Array]
+NormCache = tuple[Array, Array, Array, Array]
+EPSILON = 1e-5  # added to the variance, so that a constant feature is not divided by zero
 
 
-def channel_mean(A: Array, B: Array | None = None) -> Array:
-    """Each channel's mean of A, or of A * B. (channels, height, width, m) -> (channels, 1, 1, 1)"""
-    total = np.einsum("chwm->c", A) if B is None else np.einsum("chwm,chwm->c", A, B)
-    return total.reshape(-1, 1, 1, 1) / A[0].size
+@replaceable
+def batch_norm_forward(A: Array, gamma: Array, beta: Array) -> tuple[Array, NormCache]:
+    """Standardise each feature over the batch, then give it the spread gamma and the mean beta.
 
-
-def batch_norm_forward(
-    A: Array, gamma: Array, beta: Array, statistics: tuple[Array, Array] | None = None
-) -> tuple[Array, NormCache, tuple[Array, Array]]:
-    """Standardise each channel, then give it the learned spread gamma and the learned mean beta.
-
-    Training uses the batch's own (mean, variance), and returns them. Inference passes
-    `statistics`, so that an answer never depends on the other pictures in the batch.
+    A (features, m), gamma and beta (features, 1) -> Z like A, and (N, gamma, mean, variance)
     """
-    mean = statistics[0] if statistics else channel_mean(A)
-    N = A - mean
-    variance = statistics[1] if statistics else channel_mean(N, N)
-    spread = np.sqrt(variance + EPSILON)
-    N /= spread
-    return gamma * N + beta, (N, gamma / spread), (mean, variance)
+    mean = A.mean(axis=1, keepdims=True)
+    variance = A.var(axis=1, keepdims=True)
+    N = (A - mean) / np.sqrt(variance + 1e-5)
+    return gamma * N + beta, (N, gamma, mean, variance)
 
 
+@replaceable
 def batch_norm_backward(dZ: Array, cache: NormCache) -> tuple[Array, Array, Array]:
-    """Shifting or stretching a whole channel changes nothing, so remove those parts of dZ."""
-    N, scale = cache
-    shift, stretch = channel_mean(dZ), channel_mean(dZ, N)
-    dA = dZ - N * stretch
-    dA -= shift
-    dA *= scale
-    positions = N.shape[1] * N.shape[2]
-    return dA, stretch * positions, shift * positions
+    """Shifting or stretching a whole feature changes nothing, so remove those parts of dZ."""
+    N, gamma, _, variance = cache
+    dbeta = dZ.mean(axis=1, keepdims=True)
+    dgamma = (dZ * N).mean(axis=1, keepdims=True)
+    dA = (dZ - dbeta - N * dgamma) * gamma / np.sqrt(variance + 1e-5)
+    return dA, dgamma, dbeta
+
+
+@replaceable
+def batch_norm_inference(
+    A: Array, gamma: Array, beta: Array, mean: Array, variance: Array
+) -> Array:
+    """Use the statistics of training, so that no answer depends on the rest of the batch."""
+    return gamma * (A - mean) / np.sqrt(variance + 1e-5) + beta
+
+
+# A layer's input may be maps. Then each channel is a feature, and each position an example of it.
+
+
+def as_rows(*arrays: Array) -> list[Array]:
+    return [array.reshape(len(array), -1) for array in arrays]
+
+
+@replaceable
+def norm_layer_forward(A: Array, gamma: Array, beta: Array) -> tuple[Array, NormCache]:
+    Z, cache = batch_norm_forward(*as_rows(A, gamma, beta))
+    return Z.reshape(A.shape), cache
+
+
+@replaceable
+def norm_layer_backward(dZ: Array, cache: NormCache) -> tuple[Array, Array, Array]:
+    dA, dgamma, dbeta = batch_norm_backward(dZ.reshape(len(dZ), -1), cache)
+    positions = dZ[0, ..., 0].size  # their gradients add up; only the examples are averaged
+    return dA.reshape(dZ.shape), dgamma * positions, dbeta * positions
+
+
+@replaceable
+def norm_layer_inference(
+    A: Array, gamma: Array, beta: Array, mean: Array, variance: Array
+) -> Array:
+    return batch_norm_inference(*as_rows(A, gamma, beta, mean, variance)).reshape(A.shape)

@@ -25,19 +25,22 @@ def momentum_step(
 def adam_step(
     W: Array,
     dW: Array,
-    averages: tuple[Array, Array],
+    mean: Array,
+    square: Array,
     step: int,
     learning_rate: float,
-    betas: tuple[float, float],
+    beta1: float,
+    beta2: float,
     epsilon: float,
-) -> tuple[Array, tuple[Array, Array]]:
+) -> tuple[Array, Array, Array]:
     """Divide each weight's average gradient by its typical size, so that all move at one pace.
 
-    `averages` are the running means of dW and dW^2, and `step` counts from 1.
+    `mean` and `square` are the running means of dW and dW^2, and `step` counts from 1.
+    Returns the new W, mean and square.
     """
-    mean = betas[0] * averages[0] + (1 - betas[0]) * dW
-    square = betas[1] * averages[1] + (1 - betas[1]) * dW**2
+    mean = beta1 * mean + (1 - beta1) * dW
+    square = beta2 * square + (1 - beta2) * dW**2
     # Both averages start at zero, and so are too small at first by these factors.
-    direction = mean / (1 - betas[0] ** step)
-    size = np.sqrt(square / (1 - betas[1] ** step))
-    return W - learning_rate * direction / (size + epsilon), (mean, square)
+    direction = mean / (1 - beta1**step)
+    size = np.sqrt(square / (1 - beta2**step))
+    return W - learning_rate * direction / (size + epsilon), mean, square

@@ -9,6 +9,9 @@ from contextlib import contextmanager
 from functools import wraps
 from typing import Any, Protocol
 
+from .. import fast
+from ..fast.equals import equals
+from ..fast.threads import one_blas_thread
 from ..replaceable import STAND_INS, Functions, replaced
 
 
@@ -20,23 +23,30 @@ class Answers(Protocol):
 
 
 @contextmanager
-def choosing(workbook: Answers | None) -> Iterator[None]:
-    """Inside the block, each call of a textbook function goes to the one chosen for it."""
-    if workbook is None:
-        yield
-        return
-    chosen: dict[str, Callable[..., Any]] = {}
-    chosen |= {name: once(name, answer, chosen) for name, answer in workbook.answers().items()}
-    with replaced(chosen):
+def choosing(workbook: Answers | None, *, quick: bool = True) -> Iterator[None]:
+    """Inside the block, each call of a textbook function goes to the one chosen for it.
+
+    With no workbook, the answers of any block around this one still hold.
+    """
+    answers = STAND_INS.get() if workbook is None else workbook.answers()
+    chosen = equals(must_run=answers) if quick and fast.is_on() else {}
+    chosen.update(answers)
+    if workbook is not None:
+        for name, answer in answers.items():
+            chosen[name] = once(name, answer, chosen)
+    with replaced(chosen), one_blas_thread:
         yield
 
 
 def once(name: str, answer: Callable[..., Any], chosen: Functions) -> Callable[..., Any]:
     """An answer may call the library's function of its own name, and must not get itself."""
+    others: dict[str, Callable[..., Any]] = {}
 
     @wraps(answer)
     def call(*args: Any, **options: Any) -> Any:
-        token = STAND_INS.set({key: f for key, f in chosen.items() if key != name})
+        if not others:
+            others.update({key: function for key, function in chosen.items() if key != name})
+        token = STAND_INS.set(others)
         try:
             return answer(*args, **options)
         finally:

@@ -11,10 +11,9 @@ from numpy.typing import ArrayLike
 
 from ..dense import Parameters, initialization, propagation
 from ..dense.propagation import Cache
-from ..fast.threads import one_blas_thread
 from ..ops import Array, costs
-from ..ops.substitution import Substitutes, pick
 from . import dense_checks as checks
+from .choosing import Answers, choosing
 from .scores import score
 
 
@@ -73,16 +72,16 @@ def L_model_backward(AL: ArrayLike, Y: ArrayLike, caches: list[Cache]) -> Parame
 
 
 def probabilities(
-    X: ArrayLike, parameters: Parameters, *, workbook: Substitutes | None = None
+    X: ArrayLike, parameters: Parameters, *, workbook: Answers | None = None
 ) -> Array:
     """The network's probability of class 1 for each column of X, as (1, m)."""
     X = checks.check_examples(X, checks.check_parameters(parameters, single_output=True))
-    with np.errstate(over="ignore"), one_blas_thread:
-        return pick(workbook, propagation.L_model_forward)(X, parameters)[0]
+    with np.errstate(over="ignore"), choosing(workbook):
+        return propagation.L_model_forward(X, parameters)[0]
 
 
 def predict(
-    X: ArrayLike, y: ArrayLike, parameters: Parameters, *, workbook: Substitutes | None = None
+    X: ArrayLike, y: ArrayLike, parameters: Parameters, *, workbook: Answers | None = None
 ) -> Array:
     """Answer 1 where the probability is above 0.5, and print the accuracy. Returns (1, m)."""
     predictions = (probabilities(X, parameters, workbook=workbook) > 0.5).astype(int)

@@ -1,12 +1,14 @@
 """`L_layer_model`: the one call that initialises, trains, reports and, in a notebook, plots."""
 
 from collections.abc import Sequence
+from importlib import import_module
+from inspect import unwrap
 
 from numpy.typing import ArrayLike
 
 from ..dense import Parameters
 from ..dense.initialization import initialize_parameters_deep
-from ..ops.substitution import Substitutes, pick
+from .choosing import Answers, choosing
 from .dense_checks import check_layer_dims
 from .fit import fit
 from .notebook import in_notebook
@@ -23,7 +25,8 @@ def L_layer_model(
     *,
     seed: int | None = None,
     l2: float = 0.0,
-    workbook: Substitutes | None = None,
+    centre: bool = False,
+    workbook: Answers | None = None,
 ) -> Parameters:
     """Train a network of ReLU layers and a sigmoid output, and return its parameters.
 
@@ -32,21 +35,30 @@ def L_layer_model(
     """
     check_layer_dims(layers_dims)
     if seed is None:
-        start = pick(workbook, initialize_parameters_deep)(layers_dims)
-    else:
-        start = initialize_parameters_deep(layers_dims, seed=seed)
+        with choosing(workbook):
+            start = initialize_parameters_deep(layers_dims)
+    else:  # the exercise takes no seed
+        start = unwrap(initialize_parameters_deep)(layers_dims, seed=seed)
 
     def on_cost(i: int, cost: float) -> None:
         if print_cost and i % 100 == 0:
             print(f"Cost after iteration {i}: {cost:f}")
 
-    run = fit(X, Y, start, learning_rate, num_iterations, l2=l2, on_cost=on_cost, workbook=workbook)
+    run = fit(
+        X,
+        Y,
+        start,
+        learning_rate,
+        num_iterations,
+        l2=l2,
+        centre=centre,
+        on_cost=on_cost,
+        workbook=workbook,
+    )
     if run.verdict is OVERFLOW:
         raise ValueError(f"training diverged at rate {learning_rate}: {OVERFLOW.reason}")
     if run.verdict.failed:
         print(f"The run {run.verdict.kind}: {run.verdict.reason}")
-    if in_notebook():
-        from ..classroom.curves import plot_costs
-
-        plot_costs({f"learning rate {learning_rate:g}": run})
+    if in_notebook():  # only then is matplotlib loaded
+        import_module("dnn_app_utils").plot_costs({f"learning rate {learning_rate:g}": run})
     return run.parameters

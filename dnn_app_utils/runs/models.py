@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from ..nets.layers import BatchNorm, Conv, Dense, GlobalAveragePool, Layer, MaxPool, ReLU
-from ..nets.network import Network
+from ..nets import BatchNorm, Conv, Dense, GlobalAveragePool, Layer, MaxPool, ReLU
 from ..ops import Array
+from .network import Network
 
 DIGITS, CATS = (28, 28), (64, 64, 3)
 
@@ -20,21 +20,23 @@ def mlp(image_shape: Sequence[int] = DIGITS, classes: int = 10, *, seed: int = 1
 
 
 def lenet(image_shape: Sequence[int] = DIGITS, classes: int = 10, *, seed: int = 1) -> Network:
-    check_size("lenet", image_shape)
+    check_large_enough("lenet", image_shape)
     layers = [Conv(20, 5), MaxPool(2), ReLU(), Conv(50, 5), MaxPool(2), ReLU(), Dense(classes)]
     return Network(layers, image_shape, seed=seed)
 
 
 def catnet(image_shape: Sequence[int] = CATS, classes: int = 2, *, seed: int = 1) -> Network:
     """Few enough parameters to learn from two hundred photographs."""
-    check_size("catnet", image_shape)
+    check_large_enough("catnet", image_shape)
     layers: list[Layer] = []
     for filters in (16, 32, 64, 64):
         layers += [Conv(filters, 3, padding=1), MaxPool(2), BatchNorm(), ReLU()]
     return Network([*layers, GlobalAveragePool(), Dense(classes)], image_shape, seed=seed)
 
 
-def check_size(model: str, image_shape: Sequence[int]) -> None:
+def check_large_enough(model: str, image_shape: Sequence[int]) -> None:
+    if len(image_shape) == 1:
+        raise ValueError(f"{model} is for pictures. For a table, use mlp or softmax.")
     if min(image_shape[:2]) < 16:
         raise ValueError(
             f"{model} shrinks its input at every layer, so it needs pictures of at least 16x16, "

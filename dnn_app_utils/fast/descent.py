@@ -1,0 +1,63 @@
+"""Wrap the textbook's `descend`, so that it runs in a smaller space, or on several cores."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+
+from ..dense import Parameters
+from ..dense.descent import Report, descend, with_l2
+from ..dense.propagation import Model
+from ..ops import Array
+from .first_layer import first_layer
+from .slices import Outcome, in_slices
+from .span import Span, span_pays
+from .threads import slices
+
+
+def descend_quickly(
+    model: Model,
+    X: Array,
+    Y: Array,
+    parameters: Parameters,
+    learning_rate: float,
+    num_iterations: int,
+    report: Report,
+    l2: float,
+) -> Parameters:
+    """For a model whose first step is W1 @ X + b1, and which takes each example by itself."""
+
+    def run(X: Array, start: Parameters) -> Parameters:
+        with shared(model, X, Y, start) as quick:
+            quick = with_l2(quick, l2) if l2 else quick
+            return descend(quick, X, Y, start, learning_rate, num_iterations, report)
+
+    W1 = parameters["W1"]
+    if not span_pays(*X.shape, len(W1), num_iterations):
+        return run(X, parameters)
+    span = Span(X)
+    inside = span.enter(W1)
+    trained = run(span.R, parameters | {"W1": inside.copy()})
+    # No example touches the rest of W1, so L2 alone shrinks it.
+    decay = np.float64(1 - learning_rate * l2) ** num_iterations
+    return trained | {"W1": decay * W1 + span.leave(trained["W1"] - decay * inside)}
+
+
+@contextmanager
+def shared(model: Model, X: Array, Y: Array, parameters: Parameters) -> Iterator[Model]:
+    """The same model for this X and Y, in slices if there is enough work to wake a thread for."""
+    m, weights = X.shape[1], sum(value.size for value in parameters.values())
+    units = sum(map(len, parameters.values())) // 2
+    work = m * (weights + 8 * len(X) + 40 * units)
+    parts = slices(m, 1 if work < 6e6 else 2 * max(1, m // 2048))
+    columns = {part.start: X[:, part] for part in parts}
+
+    def in_parts(X: Array, Y: Array, parameters: Parameters) -> Outcome:
+        def learn(part: slice) -> Outcome:
+            AL, grads = model(columns[part.start], Y[:, part], parameters)
+            return AL, {"d" + name: grads["d" + name] for name in parameters}
+
+        return in_slices(learn, parts)
+
+    with first_layer(X, *columns.values()):
+        yield model if len(parts) == 1 else in_parts
