@@ -58,10 +58,13 @@ from .nets.events import best_pass as best_pass
 from .nets.layers import BatchNorm as BatchNorm
 from .nets.layers import Conv as Conv
 from .nets.layers import Dense as Dense
+from .nets.layers import Dropout as Dropout
 from .nets.layers import GlobalAveragePool as GlobalAveragePool
 from .nets.layers import MaxPool as MaxPool
 from .nets.layers import ReLU as ReLU
 from .nets.layers import Sigmoid as Sigmoid
+from .nets.layers import Standardize as Standardize
+from .nets.layers import Tanh as Tanh
 from .nets.network import Network as Network
 from .nets.optimizers import Adam as Adam
 from .nets.optimizers import Momentum as Momentum
