@@ -55,6 +55,8 @@ from .nets.augmentation import augment as augment
 from .nets.events import EndBatch as EndBatch
 from .nets.events import EndPass as EndPass
 from .nets.events import best_pass as best_pass
+from .nets.layer import Layer as Layer
+from .nets.layer import Mode as Mode
 from .nets.layers import BatchNorm as BatchNorm
 from .nets.layers import Conv as Conv
 from .nets.layers import Dense as Dense
