@@ -52,6 +52,8 @@ from .exercises.workbook import Workbook as Workbook
 from .exercises.workbook import check as check
 from .nets.augmentation import Distortion as Distortion
 from .nets.augmentation import augment as augment
+from .nets.blocks import Residual as Residual
+from .nets.blocks import Sequential as Sequential
 from .nets.events import EndBatch as EndBatch
 from .nets.events import EndPass as EndPass
 from .nets.events import best_pass as best_pass
