@@ -69,6 +69,9 @@ from .nets.layers import ReLU as ReLU
 from .nets.layers import Sigmoid as Sigmoid
 from .nets.layers import Standardize as Standardize
 from .nets.layers import Tanh as Tanh
+from .nets.losses import CrossEntropy as CrossEntropy
+from .nets.losses import Loss as Loss
+from .nets.losses import MeanSquaredError as MeanSquaredError
 from .nets.network import Network as Network
 from .nets.optimizers import Adam as Adam
 from .nets.optimizers import Momentum as Momentum
