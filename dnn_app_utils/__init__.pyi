@@ -75,6 +75,7 @@ from .nets.losses import MeanSquaredError as MeanSquaredError
 from .nets.network import Network as Network
 from .nets.optimizers import Adam as Adam
 from .nets.optimizers import Momentum as Momentum
+from .nets.optimizers import Optimizer as Optimizer
 from .nets.optimizers import cosine_schedule as cosine_schedule
 from .nets.readers import batch as batch
 from .nets.readers import reader as reader
