@@ -72,7 +72,6 @@ from .nets.layers import Tanh as Tanh
 from .nets.losses import CrossEntropy as CrossEntropy
 from .nets.losses import Loss as Loss
 from .nets.losses import MeanSquaredError as MeanSquaredError
-from .nets.network import Network as Network
 from .nets.optimizers import Adam as Adam
 from .nets.optimizers import Momentum as Momentum
 from .nets.optimizers import Optimizer as Optimizer
@@ -128,6 +127,7 @@ from .runs.models import from_dense as from_dense
 from .runs.models import lenet as lenet
 from .runs.models import mlp as mlp
 from .runs.models import softmax_regression as softmax_regression
+from .runs.network import Network as Network
 from .runs.recipes import RECIPES as RECIPES
 from .runs.recipes import Recipe as Recipe
 from .runs.scores import confusion_matrix as confusion_matrix
