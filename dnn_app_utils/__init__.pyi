@@ -79,7 +79,6 @@ from .nets.optimizers import cosine_schedule as cosine_schedule
 from .nets.readers import batch as batch
 from .nets.readers import reader as reader
 from .nets.readers import shuffle as shuffle
-from .nets.trainer import Trainer as Trainer
 from .ops.activations import relu as relu
 from .ops.activations import relu_backward as relu_backward
 from .ops.activations import sigmoid as sigmoid
@@ -135,3 +134,4 @@ from .runs.scores import precision_recall as precision_recall
 from .runs.scores import quantity_score as quantity_score
 from .runs.scores import score as score
 from .runs.train import train as train
+from .runs.trainer import Trainer as Trainer
