@@ -35,6 +35,7 @@ from .data.imageset import ImageSet as ImageSet
 from .data.locations import shipped as shipped
 from .data.mnist import load_mnist as load_mnist
 from .data.points import load_points as load_points
+from .dense.checking import numerical_gradient as numerical_gradient
 from .dense.descent import descend as descend
 from .dense.descent import l2_gradients as l2_gradients
 from .dense.descent import update_parameters as update_parameters
@@ -119,7 +120,6 @@ from .runs.dense import probabilities as probabilities
 from .runs.fit import fit as fit
 from .runs.folder import new_run_folder as new_run_folder
 from .runs.gradient_check import gradient_check as gradient_check
-from .runs.gradient_check import numerical_gradient as numerical_gradient
 from .runs.layer_model import L_layer_model as L_layer_model
 from .runs.models import catnet as catnet
 from .runs.models import from_dense as from_dense
