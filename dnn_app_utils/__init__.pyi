@@ -101,6 +101,7 @@ from .ops.pooling import max_pool_backward as max_pool_backward
 from .ops.pooling import max_pool_forward as max_pool_forward
 from .ops.shapes import conv_arithmetic as conv_arithmetic
 from .ops.shapes import output_size as output_size
+from .ops.updates import adam_step as adam_step
 from .ops.updates import descent_step as descent_step
 from .ops.updates import momentum_step as momentum_step
 from .runs.checkpoints import Checkpoint as Checkpoint
