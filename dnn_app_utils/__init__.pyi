@@ -90,6 +90,7 @@ from .ops.activations import tanh_backward as tanh_backward
 from .ops.convolution import conv_backward as conv_backward
 from .ops.convolution import conv_forward as conv_forward
 from .ops.convolution import patches as patches
+from .ops.convolution import patches_backward as patches_backward
 from .ops.costs import balanced_weights as balanced_weights
 from .ops.linear import linear_backward as linear_backward
 from .ops.linear import linear_forward as linear_forward
