@@ -92,6 +92,8 @@ from .ops.convolution import conv_forward as conv_forward
 from .ops.convolution import patches as patches
 from .ops.convolution import patches_backward as patches_backward
 from .ops.costs import balanced_weights as balanced_weights
+from .ops.dropout import dropout_backward as dropout_backward
+from .ops.dropout import dropout_forward as dropout_forward
 from .ops.linear import linear_backward as linear_backward
 from .ops.linear import linear_forward as linear_forward
 from .ops.loops import conv_loops as conv_loops
