@@ -100,6 +100,9 @@ from .ops.loops import conv_loops as conv_loops
 from .ops.loops import conv_loops_backward as conv_loops_backward
 from .ops.loops import max_pool_loops as max_pool_loops
 from .ops.loops import max_pool_loops_backward as max_pool_loops_backward
+from .ops.normalization import batch_norm_backward as batch_norm_backward
+from .ops.normalization import batch_norm_forward as batch_norm_forward
+from .ops.normalization import batch_norm_inference as batch_norm_inference
 from .ops.pooling import max_pool_backward as max_pool_backward
 from .ops.pooling import max_pool_forward as max_pool_forward
 from .ops.shapes import conv_arithmetic as conv_arithmetic
