@@ -78,6 +78,7 @@ from .nets.optimizers import Momentum as Momentum
 from .nets.optimizers import Optimizer as Optimizer
 from .nets.optimizers import cosine_schedule as cosine_schedule
 from .nets.readers import batch as batch
+from .nets.readers import mini_batches as mini_batches
 from .nets.readers import reader as reader
 from .nets.readers import shuffle as shuffle
 from .ops.activations import relu as relu
