@@ -33,7 +33,7 @@ def descend_quickly(
             return descend(quick, X, Y, start, learning_rate, num_iterations, report)
 
     W1 = parameters["W1"]
-    if not span_pays(*X.shape, len(W1), num_iterations):
+    if not span_pays(len(X), X.shape[1], len(W1), num_iterations):
         return run(X, parameters)
     span = Span(X)
     inside = span.enter(W1)

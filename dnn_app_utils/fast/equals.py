@@ -6,7 +6,7 @@ from typing import Any
 from . import convolution, dense, pooling
 
 # Each group comes with the textbook's functions that it does without.
-GROUPS: list[tuple[list[Callable[..., Any]], set[str]]] = [
+GROUPS: list[tuple[list[Any], set[str]]] = [
     ([dense.linear_backward, dense.cross_entropy_backward], set()),
     (
         [convolution.conv_layer_forward, convolution.conv_layer_backward],

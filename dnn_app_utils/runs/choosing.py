@@ -6,7 +6,6 @@ one. Otherwise it is the plain one, from the textbook.
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import wraps
 from typing import Any, Protocol
 
 from .. import fast
@@ -26,26 +25,23 @@ class Answers(Protocol):
 def choosing(workbook: Answers | None, *, quick: bool = True) -> Iterator[None]:
     """Inside the block, each call of a textbook function goes to the one chosen for it.
 
-    With no workbook, the answers of any block around this one still hold.
+    With no workbook, the choices of any block around this one still hold.
     """
-    answers = STAND_INS.get() if workbook is None else workbook.answers()
-    chosen = equals(must_run=answers) if quick and fast.is_on() else {}
-    chosen.update(answers)
-    if workbook is not None:
-        for name, answer in answers.items():
-            chosen[name] = once(name, answer, chosen)
-    with replaced(chosen), one_blas_thread:
+    if workbook is None:
+        answers = STAND_INS.get()
+    else:
+        answers = {name: once(name, answer) for name, answer in workbook.answers().items()}
+    quick_ones = equals(must_run=answers) if quick and fast.is_on() else {}
+    with replaced({**quick_ones, **answers}), one_blas_thread:
         yield
 
 
-def once(name: str, answer: Callable[..., Any], chosen: Functions) -> Callable[..., Any]:
+def once(name: str, answer: Callable[..., Any]) -> Callable[..., Any]:
     """An answer may call the library's function of its own name, and must not get itself."""
-    others: dict[str, Callable[..., Any]] = {}
 
-    @wraps(answer)
     def call(*args: Any, **options: Any) -> Any:
-        if not others:
-            others.update({key: function for key, function in chosen.items() if key != name})
+        others = dict(STAND_INS.get())
+        others.pop(name, None)
         token = STAND_INS.set(others)
         try:
             return answer(*args, **options)

@@ -67,7 +67,7 @@ def gaps(cost: Callable[[], float], arrays: dict[str, Array], exact: dict[str, A
         estimate = numerical_gradient(cost_at, original)
         W.flat[places] = original
         claimed = np.ravel(exact[name])[places]
-        size = np.linalg.norm(claimed) + np.linalg.norm(estimate)
+        size = float(np.linalg.norm(claimed) + np.linalg.norm(estimate))
         # A gradient that is truly zero differs from its estimate by rounding alone.
         found[name] = float(np.linalg.norm(claimed - estimate) / max(size, 1e-2))
     return found
@@ -97,7 +97,7 @@ def check_model(model: Model, X: Array, Y: Array, parameters: Parameters, cost: 
         return float(np.mean(measure(output, Y)) if np.ndim(output) else output)
 
     for name, value in parameters.items():
-        if np.shape(grads.get("d" + name)) != value.shape:
+        if np.shape(grads.get("d" + name, [])) != value.shape:
             raise ValueError(f"the model must return a gradient d{name}, of shape {value.shape}.")
     return gaps(total, {"d" + name: value for name, value in parameters.items()}, grads)
 

@@ -42,7 +42,7 @@ def rehearse(layers: Sequence[Layer], shape: Shape, *, backward: bool) -> None:
         Z, _ = body.forward(A := random.random((*shape, M)), Mode(training=False))
         if backward:
             Z, caches = body.forward(A, Mode(training=True))
-            body.backward(random.random(Z.shape), caches)
+            body.backward(np.ones_like(Z), caches)
 
 
 class Watcher:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from importlib import import_module
-from inspect import unwrap
 
 from numpy.typing import ArrayLike
 
@@ -34,11 +33,8 @@ def L_layer_model(
     Without a seed, the weights start as published, or as the workbook's own function has them.
     """
     check_layer_dims(layers_dims)
-    if seed is None:
-        with choosing(workbook):
-            start = initialize_parameters_deep(layers_dims)
-    else:  # the exercise takes no seed
-        start = unwrap(initialize_parameters_deep)(layers_dims, seed=seed)
+    with choosing(workbook):
+        start = initialize_parameters_deep(layers_dims, **({} if seed is None else {"seed": seed}))
 
     def on_cost(i: int, cost: float) -> None:
         if print_cost and i % 100 == 0:
