@@ -4,6 +4,8 @@ import argparse
 from functools import partial
 from pathlib import Path
 
+from . import marking
+
 PASSED_ON = "Any other option, such as --port=9000 or --no-browser, goes to JupyterLab."
 
 
@@ -24,9 +26,7 @@ def add_to(subcommands: argparse._SubParsersAction) -> None:
     sub.set_defaults(run=run_present, jupyter_options=[])
     sub.add_argument("chapter", help="1, 2, 3, 4, appendix, or the path of a notebook")
 
-    sub = subcommands.add_parser("assignments", help="make an nbgrader course of the chapters")
-    sub.set_defaults(run=run_assignments)
-    sub.add_argument("dir", type=Path)
+    marking.add_to(subcommands)
 
 
 def run_open(args: argparse.Namespace) -> int:
@@ -48,12 +48,4 @@ def run_present(args: argparse.Namespace) -> int:
     from .launch import present
 
     present(args.chapter, args.jupyter_options)
-    return 0
-
-
-def run_assignments(args: argparse.Namespace) -> int:
-    from .grading import write_assignments
-
-    print(write_assignments(args.dir))
-    print("Next, there, with the environment activated: nbgrader generate_assignment chapter1")
     return 0

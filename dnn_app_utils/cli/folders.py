@@ -7,7 +7,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from ..data.locations import shipped
-from .notebooks import chapters, read, solved
+from .notebooks import blank, chapters, read, solved
 
 DIAGRAM = re.compile(r"(?<=\]\()\.\./(images/([^)\s]+))")
 
@@ -44,5 +44,6 @@ def write_new(folder: Path, files: dict[Path, bytes]) -> str:
 def copy_course(folder: Path, solutions: bool = False) -> str:
     files: dict[Path, bytes] = {}
     for path in chapters().values():
-        files |= with_diagrams(path.name, solved(read(path)) if solutions else read(path))
+        notebook = blank(read(path))
+        files |= with_diagrams(path.name, solved(notebook) if solutions else notebook)
     return write_new(folder, files)

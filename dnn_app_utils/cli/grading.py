@@ -2,7 +2,6 @@
 
 import ast
 import re
-from copy import deepcopy
 from pathlib import Path
 
 from nbformat import NotebookNode
@@ -10,7 +9,7 @@ from nbformat.v4 import new_markdown_cell
 
 from ..exercises import solution
 from .folders import with_diagrams, write_new
-from .notebooks import chapters, exercise_names, has_tag, read
+from .notebooks import blank, chapters, exercise_names, has_tag, read, without_notes
 
 CONFIG = """\
 c = get_config()  # noqa: F821
@@ -59,7 +58,7 @@ def mark(cell: NotebookNode, name: str, **role: int) -> None:
 
 def assignment(notebook: NotebookNode) -> NotebookNode:
     """The instructor's version, from which nbgrader makes the student's."""
-    notebook = deepcopy(notebook)
+    notebook = without_notes(notebook)
     names, name = exercise_names(notebook), ""
     for position, cell in enumerate(notebook.cells):
         if cell.cell_type != "code":  # an assignment is alone in its folder, so unlink the others
@@ -86,7 +85,7 @@ def assignment(notebook: NotebookNode) -> NotebookNode:
 def write_assignments(folder: Path) -> str:
     files = {Path("nbgrader_config.py"): CONFIG.encode()}
     for number, path in chapters().items():
-        if exercise_names(notebook := read(path)):
+        if exercise_names(notebook := blank(read(path))):
             for name, content in with_diagrams(path.name, assignment(notebook)).items():
                 files[Path("source", f"chapter{number}", name)] = content
     return write_new(folder, files)

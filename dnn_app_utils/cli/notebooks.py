@@ -1,24 +1,31 @@
-"""The course's notebooks, and their solutions."""
+"""The course's notebooks: as they were shipped, and with their solutions."""
 
+import json
 import re
 from copy import deepcopy
 from pathlib import Path
+from zlib import crc32
 
 import nbformat
 from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell
 
 from ..data.locations import shipped
 from ..exercises import solution
 
+APPENDICES = {"appendix": "appendix_paddlepaddle.ipynb", "autodiff": "appendix_autodiff.ipynb"}
+SHIPPED = "dnn_shipped"  # in a notebook's metadata: what `stamp` wrote, and `blank` restores
+
 
 def chapters() -> dict[str, Path]:
-    """The shipped notebooks, under the names "1" to "4" and "appendix"."""
+    """The shipped notebooks, under the names "1" to "6", "appendix" and "autodiff"."""
+    folder = shipped("notebooks")
     found: dict[str, Path] = {}
     # Shortest first, so that a student's 01_logistic_regression-Copy1 is not taken for chapter 1.
-    for path in sorted(shipped("notebooks").glob("*.ipynb"), key=lambda path: len(path.name)):
-        if match := re.match(r"(?:0(\d)|(appendix))_", path.name):
-            found.setdefault(match[1] or match[2], path)
-    return dict(sorted(found.items()))
+    for path in sorted(folder.glob("0[1-6]_*.ipynb"), key=lambda path: len(path.name)):
+        found.setdefault(path.name[1], path)
+    appendices = {key: folder / name for key, name in APPENDICES.items()}
+    return dict(sorted(found.items())) | {k: p for k, p in appendices.items() if p.exists()}
 
 
 def read(path: Path) -> NotebookNode:
@@ -49,6 +56,43 @@ def exercise_names(notebook: NotebookNode) -> dict[int, str]:
     return names
 
 
+def fingerprint(cell: NotebookNode) -> int:
+    return crc32(json.dumps(cell.outputs, sort_keys=True).encode())
+
+
+def stamp(notebook: NotebookNode) -> None:
+    """Note the notebook's cells in its metadata, since a student may work in this very file."""
+    notebook.metadata[SHIPPED] = {
+        "order": " ".join(cell.id for cell in notebook.cells),
+        "code": {
+            cell.id: json.dumps([cell.source, cell.metadata, fingerprint(cell)], sort_keys=True)
+            for cell in notebook.cells
+            if cell.cell_type == "code"
+        },
+    }
+
+
+def blank(notebook: NotebookNode) -> NotebookNode:
+    """A copy as it was stamped, but for changes to its prose. Outputs made since then are gone."""
+    notebook = deepcopy(notebook)
+    stamped = notebook.metadata.pop(SHIPPED, None)
+    if not stamped:
+        return notebook
+    notebook.metadata.pop("widgets", None)
+    now, notebook.cells = {cell.get("id"): cell for cell in notebook.cells}, []
+    for key in stamped["order"].split():
+        cell = now.get(key)
+        if key in stamped["code"]:
+            source, metadata, outputs = json.loads(stamped["code"][key])
+            if not (cell and cell.cell_type == "code" and fingerprint(cell) == outputs):
+                cell = new_code_cell(id=key)
+            cell.source, cell.metadata = source, metadata
+            notebook.cells.append(cell)
+        elif cell and cell.cell_type != "code":
+            notebook.cells.append(cell)
+    return notebook
+
+
 def solved(notebook: NotebookNode) -> NotebookNode:
     """A copy with the library's source in each exercise, and without the outputs, now stale."""
     notebook = deepcopy(notebook)
@@ -58,4 +102,15 @@ def solved(notebook: NotebookNode) -> NotebookNode:
             cell.source = solution(names[position]).rstrip()
         if names and cell.cell_type == "code":
             cell.outputs, cell.execution_count = [], None
+    return notebook
+
+
+def without_notes(notebook: NotebookNode) -> NotebookNode:
+    """A copy without the presenter's notes."""
+    notebook = deepcopy(notebook)
+    notebook.cells = [
+        cell
+        for cell in notebook.cells
+        if cell.metadata.get("slideshow", {}).get("slide_type") != "notes"
+    ]
     return notebook
