@@ -10,10 +10,10 @@ from typing import Any
 import h5py
 import numpy as np
 
+from ..nets import LAYERS
 from ..nets.events import EndPass, Evaluation
-from ..nets.layers import LAYERS
-from ..nets.network import Network
 from ..ops import Array
+from .network import Network
 
 FORMAT, VERSION = "dnn_app_utils checkpoint", 1
 
@@ -35,7 +35,7 @@ class Checkpoint:
                 f"the network has {self.network.class_count} classes, "
                 f"but got {len(self.classes)} names."
             )
-        digit = self.preparation == "digit" and self.network.image_shape == (28, 28)
+        digit = self.preparation == "digit" and self.network.input_shape == (28, 28)
         if self.preparation != "photo" and not digit:
             raise ValueError('preparation must be "photo", or "digit" for 28x28 grey pictures.')
 
@@ -44,8 +44,8 @@ def save_checkpoint(path: str | Path, checkpoint: Checkpoint) -> None:
     """Write beside the path and then rename, so that a crash leaves any older file whole."""
     network = checkpoint.network
     description = {
-        "layers": [{"type": type(layer).__name__, **asdict(layer)} for layer in network.layers],
-        "image_shape": network.image_shape,
+        "layers": [{"type": type(layer).__name__, **layer.settings} for layer in network.layers],
+        "image_shape": network.input_shape,
         "pixel_range": network.pixel_range,
         "dtype": network.dtype,
         "classes": [c.decode() if isinstance(c, bytes) else str(c) for c in checkpoint.classes],

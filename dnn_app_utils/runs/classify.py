@@ -24,6 +24,6 @@ def classify(checkpoint: Checkpoint | str | Path, picture: Source) -> Answer:
     if checkpoint.preparation == "digit":
         seen = load_digit(picture)
     else:
-        seen = load_photo(picture, shape=checkpoint.network.image_shape)
+        seen = load_photo(picture, shape=checkpoint.network.input_shape)
     P = checkpoint.network.probabilities(seen[None])[:, 0]
     return Answer(checkpoint.classes[P.argmax()], float(P.max()), P, seen)

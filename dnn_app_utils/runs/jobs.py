@@ -11,20 +11,21 @@ from tqdm import tqdm
 from ..data.files.digits import looks_like_mnist
 from ..data.imageset import ImageSet
 from ..dense.propagation import flatten
+from ..fast.threads import read_ahead
 from ..nets.augmentation import augment
 from ..nets.events import EndBatch, EndPass, Handler, best_pass
-from ..nets.network import Network
-from ..nets.readers import batch, read_ahead, reader, shuffle
-from ..nets.trainer import Trainer
+from ..nets.readers import batch, reader, shuffle
 from ..ops import Array
 from ..ops.costs import balanced_weights
-from ..ops.substitution import Substitutes
 from .checkpoints import Checkpoint, load_checkpoint
+from .choosing import Answers
 from .fit import fit
 from .folder import RunFolder
 from .models import from_dense
+from .network import Network
 from .published import DENSE_RECIPES
 from .recipes import NETWORKS, Recipe
+from .trainer import Trainer
 from .verdicts import OVERFLOW
 
 Outcome = tuple[Checkpoint, list[EndPass], str]  # the best pass, the history, and any warning
@@ -41,7 +42,7 @@ class Job:
     folder: RunFolder | None
     saved: Checkpoint | None
     bar: tqdm
-    workbook: Substitutes | None
+    workbook: Answers | None
 
     def progress(self, done: int, total: int) -> None:
         self.bar.total = total

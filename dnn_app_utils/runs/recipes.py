@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from ..nets.augmentation import Distortion
-from ..nets.network import Network
 from ..nets.optimizers import Adam, Momentum, Optimizer, cosine_schedule
 from .models import catnet, lenet, mlp, softmax_regression
+from .network import Network
 
 
 @dataclass(frozen=True)

@@ -14,12 +14,12 @@ from ..data.copies import copies
 from ..data.imageset import TEST_SHARE, ImageSet, split_positions
 from ..data.mnist import load_mnist
 from ..nets.events import EndPass, Handler
-from ..nets.network import Network
 from ..ops import Array
-from ..ops.substitution import Substitutes
 from .checkpoints import Checkpoint
+from .choosing import Answers
 from .folder import RunFolder
 from .jobs import Job, train_dense, train_layers
+from .network import Network
 from .published import DENSE_RECIPES
 from .recipes import NETWORKS, Recipe, find_recipe
 from .scores import Score, score
@@ -61,7 +61,7 @@ def train(
     resume: bool = False,
     event_handler: Handler | None = None,
     progress: bool | None = None,
-    workbook: Substitutes | None = None,
+    workbook: Answers | None = None,
 ) -> Run:
     """Train `model` on `data`, or on its usual data. Files are written only to `out`, if given.
 
