@@ -27,7 +27,7 @@ def test_init_and_assignments_hand_out_nothing_that_was_typed(tmp_path, monkeypa
     cells[first].source = "def flatten(images): return SECRET"
     cells[first + 1].outputs = [new_output("stream", text="SECRET")]
     cells[second + 1].source = "SECRET = 1"
-    cells[third] = deepcopy(cells[third]) | {"id": "a-duplicate", "source": "SECRET"}
+    cells[third].update(id="a-duplicate", source="SECRET")
     cells.insert(first + 1, new_code_cell("SECRET"))
     (tmp_path / "clone").mkdir()
     nbformat.write(notebook, tmp_path / "clone" / path.name)
