@@ -5,7 +5,7 @@ python tools/draw_diagrams.py
 
 from pathlib import Path
 
-from diagrams import dense, nets, samples
+from diagrams import dense, nets, samples, training
 
 IMAGES = Path(__file__).resolve().parents[1] / "images"
 DRAWINGS = [
@@ -18,9 +18,15 @@ DRAWINGS = [
     dense.span,
     nets.training_loop,
     nets.convolution,
+    nets.padding_stride,
+    nets.channels,
     nets.pooling,
     nets.patches,
     nets.lenet,
+    training.dropout,
+    training.batch_norm,
+    training.residual_block,
+    training.transfer,
     samples.sample_cat,
     samples.sample_digit,
 ]

@@ -13,6 +13,10 @@ Function = Callable[..., Any]
 Case = tuple[Any, ...]  # the arguments of one call
 
 
+class Fault(Exception):
+    """A probe found something wrong with the answer. The message is the whole diagnosis."""
+
+
 class Draw:
     """Seeded input, in tenths so that it can be worked by hand: `draw(2, 3)` is a 2 x 3 array."""
 

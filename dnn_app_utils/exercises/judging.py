@@ -11,7 +11,7 @@ import numpy as np
 
 from .describing import crash
 from .diagnosis import known_mistake, wrong_values
-from .exercise import Draw, Exercise, Function
+from .exercise import Draw, Exercise, Fault, Function
 from .forms import packing_fault
 from .freezing import global_names
 from .trials import Trial
@@ -121,6 +121,8 @@ def header_fault(exercise: Exercise, function: Function) -> str:
 
 
 def failed_call(exercise: Exercise, function: Function, error: Exception) -> str:
+    if isinstance(error, Fault):
+        return str(error)
     if isinstance(error, NotImplementedError):
         return f"It still reaches raise NotImplementedError. Make that: return {exercise.returns}"
     if isinstance(error, RecursionError):

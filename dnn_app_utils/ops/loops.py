@@ -17,10 +17,10 @@ def conv_loops(A: Array, W: Array, b: Array, stride: int = 1) -> Array:
     filters, _, size, _ = W.shape
     _, height, width, m = A.shape
     Z = np.zeros((filters, output_size(height, size, stride), output_size(width, size, stride), m))
-    for f, i, j, k in np.ndindex(Z.shape):
-        top, left = i * stride, j * stride
-        patch = A[:, top : top + size, left : left + size, k]
-        Z[f, i, j, k] = np.sum(W[f] * patch) + b[f, 0]
+    for f, row, column, i in np.ndindex(Z.shape):
+        top, left = row * stride, column * stride
+        patch = A[:, top : top + size, left : left + size, i]
+        Z[f, row, column, i] = np.sum(W[f] * patch) + b[f, 0]
     return Z
 
 
@@ -34,11 +34,11 @@ def conv_loops_backward(
     """
     size, m = W.shape[2], A.shape[3]
     dA, dW, db = np.zeros(A.shape), np.zeros(W.shape), np.zeros((len(W), 1))
-    for f, i, j, k in np.ndindex(dZ.shape):
-        rows, columns = slice(i * stride, i * stride + size), slice(j * stride, j * stride + size)
-        dA[:, rows, columns, k] += dZ[f, i, j, k] * W[f]
-        dW[f] += dZ[f, i, j, k] * A[:, rows, columns, k] / m
-        db[f] += dZ[f, i, j, k] / m
+    for f, row, column, i in np.ndindex(dZ.shape):
+        top, left, dz = row * stride, column * stride, dZ[f, row, column, i]
+        dA[:, top : top + size, left : left + size, i] += dz * W[f]
+        dW[f] += dz * A[:, top : top + size, left : left + size, i] / m
+        db[f] += dz / m
     return dA, dW, db
 
 
@@ -49,18 +49,20 @@ def max_pool_loops(A: Array, size: int = 2) -> Array:
     (channels, height, width, m) -> (channels, height // size, width // size, m)
     """
     channels, height, width, m = A.shape
-    P = np.zeros((channels, height // size, width // size, m))
-    for c, i, j, k in np.ndindex(P.shape):
-        P[c, i, j, k] = A[c, i * size : (i + 1) * size, j * size : (j + 1) * size, k].max()
-    return P
+    Z = np.zeros((channels, height // size, width // size, m))
+    for channel, row, column, i in np.ndindex(Z.shape):
+        top, left = row * size, column * size
+        Z[channel, row, column, i] = A[channel, top : top + size, left : left + size, i].max()
+    return Z
 
 
 @replaceable
-def max_pool_loops_backward(dP: Array, A: Array, size: int = 2) -> Array:
-    """Give each tile's gradient to its one winner. dP is like the pooled output, dA like A."""
+def max_pool_loops_backward(dZ: Array, A: Array, size: int = 2) -> Array:
+    """Give each tile's gradient to its one winner. dZ is like the pooled output, dA like A."""
     dA = np.zeros(A.shape)
-    for c, i, j, k in np.ndindex(dP.shape):
-        tile = A[c, i * size : (i + 1) * size, j * size : (j + 1) * size, k]
+    for channel, row, column, i in np.ndindex(dZ.shape):
+        top, left = row * size, column * size
+        tile = A[channel, top : top + size, left : left + size, i]
         down, across = np.unravel_index(tile.argmax(), tile.shape)
-        dA[c, i * size + down, j * size + across, k] = dP[c, i, j, k]
+        dA[channel, top + down, left + across, i] = dZ[channel, row, column, i]
     return dA

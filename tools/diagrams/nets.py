@@ -27,27 +27,26 @@ def training_loop() -> Card:
     card = Card(54)
     for i, (name, note, colour) in enumerate(
         [
-            ("reader", "yields\nexamples", GREY),
-            ("shuffle", "mixes\ntheir order", GREY),
-            ("batch", "groups\nthem", GREY),
-            ("network", "makes\npredictions", BLUE),
-            ("cost", "scores\nthem: $J$", BLUE),
+            ("data loader", "gives the next\nmini-batch", GREY),
+            ("network", "forward:\nthe logits", BLUE),
+            ("loss", "scores them,\nand gives $dZ$", BLUE),
+            ("network", "backward:\nthe gradients", VERMILLION),
             ("optimiser", "takes\na step", VERMILLION),
         ]
     ):
-        x = 12 + 23 * i
-        card.box(x, 19, 17, 15, colour=colour)
+        x = 15 + 27.5 * i
+        card.box(x, 19, 21.5, 15, colour=colour)
         card.title(x, 15, name)
         card.note(x, 21.7, note)
         if i:
-            card.arrow((x - 14.3, 19), (x - 8.7, 19), colour=VERMILLION if i == 5 else BLUE)
-    card.arrow((127, 11.5), (127, 6.5), (81, 6.5), (81, 11.3), colour=VERMILLION)
-    card.note(104, 3.7, "new weights, for the next batch", VERMILLION)
-    card.arrow((123, 26.5), (123, 37), (76.3, 37), colour=GREEN)
+            card.arrow((x - 16.6, 19), (x - 10.9, 19), colour=VERMILLION if i > 2 else BLUE)
+    card.arrow((125, 11.5), (125, 6.5), (15, 6.5), (15, 11.3), colour=GREY)
+    card.note(70, 3.7, "again, with the new weights")
+    card.arrow((121, 26.5), (121, 37), (76.3, 37), colour=GREEN)
     card.arrow((131, 26.5), (131, 47), (76.3, 47), colour=GREEN)
     for y, event, when in (
         (34.3, "EndBatch", "after each batch"),
-        (44.3, "EndPass", "after each pass"),
+        (44.3, "EndPass", "after each epoch"),
     ):
         card.text(81, y, event, 19, GREEN, ha="left", weight="bold")
         card.note(98, y, when, ha="left")
@@ -83,6 +82,52 @@ def convolution() -> Card:
     return card
 
 
+def padding_stride() -> Card:
+    card, cell = Card(52), 4.6
+    for middle, padding, stride in ((22, 0, 1), (70, 1, 1), (118, 0, 2)):
+        padded = np.pad(INPUT, padding)
+        places = range(0, len(padded) - 2, stride)
+        x, y = middle - len(padded) * cell / 2, 24 - len(padded) * cell / 2
+        fills = np.pad(marked((5, 5)), padding, constant_values=tint(GREY, 0.25))
+        card.grid(x, y, padded, (cell, cell), fills)
+        card.frame(x, y, 3 * cell, 3 * cell, BLUE)
+        card.frame(x + stride * cell + 0.5, y + 0.5, 3 * cell, 3 * cell, VERMILLION)
+        card.title(middle, 4, f"padding {padding}, stride {stride}")
+        card.text(middle, 44, f"{len(places)} places: a {len(places)} × {len(places)} map")
+    card.note(52, 49, "the filter's first place", BLUE)
+    card.note(88, 49, "its second place", VERMILLION)
+    return card
+
+
+def channels() -> Card:
+    card = Card(50)
+
+    def sheets(x: float, y: float, side: float, colours: list[str], gap: float) -> None:
+        for depth, colour in reversed(list(enumerate(colours))):
+            card.patch(x + depth * gap, y - depth * gap, side, side, tint(colour, 0.3), colour)
+
+    three = [VERMILLION, GREEN, BLUE]
+    sheets(5, 17, 20, three, 2.5)
+    for number, y, colour in ((1, 16, ORANGE), (2, 34, PURPLE)):
+        card.arrow((32, 24.5), (47, y), colour=GREY)
+        sheets(50, y - 2.5, 8, three, 1.5)
+        card.note(39, y + 5 * (number - 1.5), f"filter {number}", colour)
+        card.arrow((64, y), (82, y), colour=colour)
+        card.note(73, y - 3, "slide, add", colour)
+        sheets(84, y - 7, 14, [colour], 0)
+        card.arrow((100, y), (113, 24.5 + 5 * (number - 1.5)), colour=colour)
+    sheets(116, 19, 14, [ORANGE, PURPLE], 2.5)
+    for x, title, shape in (
+        (17, "3 channels in", "$A$: 3 × 5 × 5"),
+        (55, "2 filters, each 3 deep", "$W$: 2 × 3 × 3 × 3"),
+        (91, "one map each", "3 × 3"),
+        (124, "2 channels out", "$Z$: 2 × 3 × 3"),
+    ):
+        card.title(x, 4, title)
+        card.text(x, 46, shape)
+    return card
+
+
 def pooling() -> Card:
     card, cell = Card(44), (5.5, 5.5)
     A = np.array([[1, 3, 2, 0], [6, 2, 1, 4], [0, 1, 9, 5], [2, 7, 3, 1]])
@@ -97,7 +142,7 @@ def pooling() -> Card:
         card.grid(x + 42, 15.5, small, cell, strong)
         for i, j in np.ndindex(2, 2):
             card.frame(x + 11 * j, 10 + 11 * i, 11, 11, GREY)
-    card.title(33, 4.5, "forward: keep each block's largest", BLUE)
+    card.title(33, 4.5, "forward: keep each tile's largest", BLUE)
     card.title(106, 4.5, "backward: only winners get gradient", VERMILLION)
     card.arrow((31, 21), (45, 21))
     card.note(38, 18, "max", BLUE)

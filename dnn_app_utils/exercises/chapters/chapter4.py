@@ -1,16 +1,61 @@
-"""The exercises of chapter 4, up to the loops. Its networks train in float32."""
+"""The exercises of chapter 4, on softmax, mini-batches, momentum and sizes."""
+
+from copy import deepcopy
+from typing import Any
 
 import numpy as np
 
+from ...nets.readers import mini_batches
 from ...ops import Array
 from ...ops.activations import softmax
 from ...ops.shapes import output_size
 from ...ops.updates import momentum_step
-from ..exercise import Exercise, Mistake
+from ..describing import describe
+from ..exercise import Exercise, Fault, Function, Mistake
 
 
 def shares(E: Array, axis: int | None = 0) -> Array:
     return E / E.sum(axis=axis, keepdims=True)
+
+
+def batches_fault(batches: list[Any], m: int, batch_size: int, random: np.random.Generator) -> str:
+    """Any shuffle will do, if every example comes once and the batches are full."""
+    for batch in batches:
+        if np.ndim(batch) != 1 or len(batch) and np.asarray(batch).dtype.kind not in "iu":
+            return f"Each batch should be a flat array of ints, but one is {describe(batch)}."
+    sizes, order = [len(batch) for batch in batches], [i for batch in batches for i in batch]
+    wanted = [len(batch) for batch in mini_batches(m, batch_size, random)]
+    if sizes != wanted:
+        advice = "Start a batch at every batch_size-th position."
+        if 0 in sizes:
+            advice = "An empty batch has no mean, so leave it out."
+        elif sizes == wanted[:-1]:
+            advice = "The examples that are left over make a smaller batch of their own."
+        return (
+            f"With m = {m} and batch_size = {batch_size}, the batches' sizes should be {wanted}, "
+            f"but are {sizes}. {advice}"
+        )
+    if sorted(order) != list(range(m)):
+        return (
+            f"Each position from 0 to {m - 1} should come exactly once. Shuffle once, before the "
+            "loop, and cut that one order into pieces."
+        )
+    if m > 20 and sorted(batches[0]) == list(range(batch_size)):
+        return "The first batch is always the first examples. Shuffle them all before you cut."
+    return ""
+
+
+def two_epochs(answer: Function, m: int, batch_size: int, random: np.random.Generator) -> Any:
+    """The first epoch's batches, if the next epoch's differ and the same seed repeats them."""
+    twin = deepcopy(random)
+    first, second, again = (answer(m, batch_size, source) for source in (random, random, twin))
+    sound = m > 20 and isinstance(first, list) and not batches_fault(first, m, batch_size, twin)
+    if sound and (np.array_equal(first[0], second[0]) or not np.array_equal(first[0], again[0])):
+        raise Fault(
+            "Shuffle with the argument random. Then each epoch gets a new order, and the same "
+            "seed gives the same run."
+        )
+    return first
 
 
 EXERCISES = [
@@ -60,6 +105,19 @@ EXERCISES = [
                 "The sign is wrong: the highest score should get the highest probability.",
                 lambda Z: softmax(-Z),
             ),
+        ],
+    ),
+    Exercise(
+        mini_batches,
+        "batches",
+        lambda draw: [(*sizes, draw.generator()) for sizes in [(5, 2), (6, 3), (2, 4), (50, 16)]],
+        probe=two_epochs,
+        rule=batches_fault,
+        layout="Collect the batches in a list, and return that.",
+        hints=[
+            "Call random.permutation(m) once. Each batch is a slice of that order.",
+            "The slices start at range(0, m, batch_size). A slice that runs past the end is "
+            "simply shorter, so the last batch needs no special care.",
         ],
     ),
     Exercise(

@@ -51,11 +51,11 @@ EXERCISES = [
         "Z",
         conv_cases,
         hints=[
-            "Make Z full of zeros, using output_size for its rows and columns. Then loop over "
-            "every filter f, row i, column j and example k.",
-            "That output's patch starts at row i * stride and column j * stride, and takes in all "
-            "the channels. It has the shape of W[f].",
-            "Z[f, i, j, k] is np.sum(W[f] * patch), plus the one number b[f, 0].",
+            "Make Z full of zeros, using dnn.output_size for its rows and columns. Then loop over "
+            "every filter f, row, column and example i: np.ndindex(Z.shape) gives all four.",
+            "That output's patch has its top at row * stride and its left at column * stride, and "
+            "takes in all the channels. It has the shape of W[f].",
+            "Z[f, row, column, i] is np.sum(W[f] * patch), plus the one number b[f, 0].",
         ],
         mistakes=[
             Mistake(
@@ -72,7 +72,7 @@ EXERCISES = [
                 "The bias is added to every product. Add it once, after the sum.",
                 lambda A, W, b, *s: conv_loops(A, W, b * W[0].size, *s),
             ),
-            Mistake("The patches ignore the stride. Row i's starts at i * stride.", unstrided),
+            Mistake("The patches ignore the stride. Their top is row * stride.", unstrided),
             Mistake("The stride is never used.", lambda A, W, b, *s: conv_loops(A, W, b)),
             Mistake(
                 "Only the last channel counts. Is there an = where += should be?",
@@ -86,8 +86,8 @@ EXERCISES = [
         conv_backward_cases,
         hints=[
             "Start dA, dW and db at zero, and visit the same patches as the forward pass did.",
-            "Z[f, i, j, k] was sum(W[f] * patch) + b[f]. So its gradient goes to the patch times "
-            "W[f], to W[f] times the patch, and to b[f] as it is.",
+            "Each output was sum(W[f] * patch) + b[f]. So with dz for its gradient, the patch "
+            "gets dz * W[f], W[f] gets dz * patch, and b[f] gets dz.",
             "Patches overlap and filters are reused, so add with +=. Divide dW and db by m, "
             "but not dA.",
         ],
@@ -111,7 +111,7 @@ EXERCISES = [
                 "dA",
             ),
             Mistake(
-                "The patches ignore the stride. Row i's starts at i * stride.",
+                "The patches ignore the stride. Their top is row * stride.",
                 lambda dZ, A, W, *s: conv_loops_backward(dZ, A, W)[0],
                 "dA",
             ),

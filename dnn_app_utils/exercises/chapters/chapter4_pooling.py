@@ -23,6 +23,11 @@ def pool_backward_cases(draw: Draw) -> list[Case]:
     return [(draw(*max_pool_loops(*case).shape), *case) for case in pool_cases(draw)]
 
 
+def leftovers(A: Array, size: int = 2) -> str:
+    uneven = A.shape[1] % size or A.shape[2] % size
+    return "maps that have a row or a column left over" if uneven else ""
+
+
 def tiles(A: Array, size: int = 2) -> Array:
     """(channels, height, width, m) -> (channels, rows, size, columns, size, m)"""
     channels, rows, columns, m = len(A), A.shape[1] // size, A.shape[2] // size, A.shape[3]
@@ -38,10 +43,10 @@ def overlapping(A: Array, size: int = 2) -> Array:
 def shared_out(share: Function) -> Function:
     """A pooling backward step that weights each tile's gradient by share(is it the largest?)."""
 
-    def backward(dP: Array, A: Array, size: int = 2) -> Array:
+    def backward(dZ: Array, A: Array, size: int = 2) -> Array:
         dA, T = np.zeros(A.shape), tiles(A, size)
         largest = T.max(axis=(2, 4), keepdims=True) == T
-        tiles(dA, size)[...] = dP[:, :, None, :, None] * share(largest)
+        tiles(dA, size)[...] = dZ[:, :, None, :, None] * share(largest)
         return dA
 
     return backward
@@ -50,11 +55,12 @@ def shared_out(share: Function) -> Function:
 EXERCISES = [
     Exercise(
         max_pool_loops,
-        "P",
+        "Z",
         pool_cases,
+        where=leftovers,
         hints=[
             "The output has height // size rows and width // size columns. Loop over its entries.",
-            "Tiles don't overlap: row i's runs from i * size up to (i + 1) * size. Take its "
+            "Tiles don't overlap: each has its top at row * size, and is size tall. Take its "
             ".max(), for one channel and one example at a time.",
         ],
         mistakes=[
@@ -66,7 +72,7 @@ EXERCISES = [
                 "A tile of negative numbers gives 0. Does the search for the largest start at 0?",
                 lambda *arguments: np.maximum(max_pool_loops(*arguments), 0),
             ),
-            Mistake("The tiles overlap. Row i's starts at i * size, not at i.", overlapping),
+            Mistake("The tiles overlap. Their top is row * size, not row.", overlapping),
             Mistake(
                 "size is never used: the tiles are always 2 x 2.",
                 lambda A, *size: max_pool_loops(A),
@@ -89,8 +95,8 @@ EXERCISES = [
                 shared_out(lambda largest: largest),
             ),
             Mistake(
-                "In a tie, it splits the gradient. That is sound, but the course's layers choose "
-                "one winner, as argmax does.",
+                "In a tie, it splits the gradient. That is sound, but the course's layers give "
+                "it all to the first in reading order, which is the one that argmax finds.",
                 shared_out(lambda largest: largest / largest.sum((2, 4), keepdims=True)),
             ),
             *[
@@ -98,11 +104,11 @@ EXERCISES = [
                 for f in (lambda largest: 1, lambda largest: 1 / largest.shape[2] ** 2)
             ],
             Mistake(
-                "Each winner gets 1. It should get its tile's entry of dP.",
-                lambda dP, *rest: max_pool_loops_backward(np.ones(dP.shape), *rest),
+                "Each winner gets 1. It should get its tile's entry of dZ.",
+                lambda dZ, *rest: max_pool_loops_backward(np.ones(dZ.shape), *rest),
             ),
         ],
         # Any one of the tied values may win, so tip each tie toward the student's choice.
-        nearest=lambda dA, dP, A, *size: max_pool_loops_backward(dP, A + 1e-9 * (dA != 0), *size),
+        nearest=lambda dA, dZ, A, *size: max_pool_loops_backward(dZ, A + 1e-9 * (dA != 0), *size),
     ),
 ]

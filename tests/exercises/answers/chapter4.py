@@ -50,7 +50,7 @@ pool = edit(
 pool_back = edit(
     """
     dA = np.zeros_like(A)
-    for c, i, j, k in np.ndindex(dP.shape):
+    for c, i, j, k in np.ndindex(dZ.shape):
         at = np.s_[c, i * size : (i + 1) * size, j * size : (j + 1) * size, k]
         top = A[at] == A[at].max()
         first = top & (top.cumsum().reshape(size, size) == 1)
@@ -58,8 +58,10 @@ pool_back = edit(
         dA[at] = {share}
     return dA
     """,
-    share="first * dP[c, i, j, k]",
+    share="first * dZ[c, i, j, k]",
 )
+ORDER = "order = random.permutation(m)\n"
+CUT = "return [order[i : i + batch_size] for i in range(0, m, batch_size)]"
 NEW_V = "v = momentum * velocity + dW\n"
 SPAN = "(size - filter_size + 2 * padding)"
 
@@ -67,6 +69,10 @@ RIGHT = {
     "softmax": [
         "E = np.exp(Z - np.max(Z, 0, keepdims=True))\nreturn E / np.sum(E, 0, keepdims=True)",
         "return np.exp(Z - np.logaddexp.reduce(Z.astype(float), axis=0))",
+    ],
+    "mini_batches": [
+        "return np.split(random.permutation(m), range(batch_size, m, batch_size))",
+        "order = list(range(m))\nrandom.shuffle(order)\n" + CUT,
     ],
     "momentum_step": [
         "v = dW + momentum * velocity\nreturn descent_step(W, v, learning_rate), v",
@@ -85,8 +91,8 @@ RIGHT = {
     "max_pool_loops": [pool(), "return dnn.max_pool_forward(A, size)[0]"],
     "max_pool_loops_backward": [
         pool_back(),
-        pool_back(share="last * dP[c, i, j, k]"),
-        "return dnn.max_pool_backward(dP, dnn.max_pool_forward(A, size)[1])",
+        pool_back(share="last * dZ[c, i, j, k]"),
+        "return dnn.max_pool_backward(dZ, dnn.max_pool_forward(A, size)[1])",
     ],
 }
 
@@ -99,6 +105,17 @@ WRONG = {
         "E = np.exp(Z.min(0) - Z)\nreturn E / E.sum(0)": "sign",
         "E = np.exp(Z - Z.mean(0))\nreturn E / E.sum(0)": "NumPy warned: overflow",
         "Z -= Z.max(0)\nreturn np.exp(Z) / np.exp(Z).sum(0)": "overwrites",
+    },
+    "mini_batches": {
+        "order = np.arange(m)\n" + CUT: "Shuffle them all",
+        "order = random.integers(m, size=m)\n" + CUT: "exactly once",
+        "order = random.permutation(m) * 1.0\n" + CUT: "array of ints",
+        "order = np.random.permutation(m)\n" + CUT: "argument random",
+        "order = np.random.default_rng(1).permutation(m)\n" + CUT: "argument random",
+        ORDER + CUT.replace("0, m,", "0, m - batch_size + 1,"): "left over",
+        ORDER + CUT.replace("0, m,", "0, m + 1,"): "empty batch",
+        ORDER + "return np.array_split(order, batch_size)": "sizes should be [2, 2, 1]",
+        ORDER + "return order": "in a list",
     },
     "momentum_step": {
         NEW_V + "return W - learning_rate * velocity, v": "steps with the old velocity",
@@ -147,12 +164,12 @@ WRONG = {
         "for f, i, j, k in np.ndindex(P.shape):\n"
         "    P[f, i, j, k] = A[f, i : i + size, j : j + size, k].max()\nreturn P": "tiles overlap",
         pool(s="2"): "always 2 x 2",
-        pool(reduce="max()"): "expected P",
+        pool(reduce="max()"): "expected Z",
     },
     "max_pool_loops_backward": {
-        pool_back(share="top * dP[c, i, j, k]"): "every equal value",
-        pool_back(share="top * dP[c, i, j, k] / top.sum()"): "splits",
-        pool_back(share="dP[c, i, j, k]"): "whole tile",
+        pool_back(share="top * dZ[c, i, j, k]"): "every equal value",
+        pool_back(share="top * dZ[c, i, j, k] / top.sum()"): "splits",
+        pool_back(share="dZ[c, i, j, k]"): "whole tile",
         pool_back(share="first"): "gets 1",
     },
 }
