@@ -33,24 +33,31 @@ def with_own_statistics(formula: Function) -> Function:
 
 
 # Wrong formulas for Z, of (A, gamma, beta, mean, variance). Both exercises can have them.
-FORMULAS: dict[str, Function] = {
-    "It divides by the variance. The spread is its square root.": (
-        lambda A, gamma, beta, mean, variance: gamma * (A - mean) / (variance + EPSILON) + beta
+FORMULAS = [
+    Mistake(
+        "It divides by the variance. The spread is its square root.",
+        lambda A, gamma, beta, mean, variance: gamma * (A - mean) / (variance + EPSILON) + beta,
     ),
-    "A unit that never varies has variance 0, and this divides by 0. Add 1e-5 to the variance, "
-    "inside the square root.": (
-        lambda A, gamma, beta, mean, variance: gamma * (A - mean) / np.sqrt(variance) + beta
+    Mistake(
+        "A unit that never varies has variance 0, and this divides by 0. Add 1e-5 to the variance, "
+        "inside the square root.",
+        lambda A, gamma, beta, mean, variance: gamma * (A - mean) / np.sqrt(variance) + beta,
     ),
-    "gamma and beta are never used. Multiply N by gamma, and then add beta.": (
-        lambda A, gamma, beta, *statistics: batch_norm_inference(A, gamma**0, 0 * beta, *statistics)
+    Mistake(
+        "gamma and beta are never used. Multiply N by gamma, and then add beta.",
+        lambda A, gamma, beta, *statistics: batch_norm_inference(
+            A, gamma**0, 0 * beta, *statistics
+        ),
     ),
-    "beta is multiplied by gamma. Add it last.": (
-        lambda A, gamma, beta, *rest: batch_norm_inference(A, gamma, gamma * beta, *rest)
+    Mistake(
+        "beta is multiplied by gamma. Add it last.",
+        lambda A, gamma, beta, *rest: batch_norm_inference(A, gamma, gamma * beta, *rest),
     ),
-    "The mean is never subtracted.": (
-        lambda A, gamma, beta, mean, variance: gamma * A / np.sqrt(variance + EPSILON) + beta
+    Mistake(
+        "The mean is never subtracted.",
+        lambda A, gamma, beta, mean, variance: gamma * A / np.sqrt(variance + EPSILON) + beta,
     ),
-}
+]
 
 EXERCISES = [
     Exercise(
@@ -81,7 +88,7 @@ EXERCISES = [
                 by_statistics(1, ddof=1),
                 "Z",
             ),
-            *[Mistake(text, with_own_statistics(wrong), "Z") for text, wrong in FORMULAS.items()],
+            *[Mistake(m.message, with_own_statistics(m.wrong), "Z") for m in FORMULAS],
         ],
     ),
     Exercise(
@@ -98,7 +105,7 @@ EXERCISES = [
                 "examples. Use the ones that are passed in.",
                 lambda A, gamma, beta, *statistics: batch_norm_forward(A, gamma, beta)[0],
             ),
-            *[Mistake(text, wrong) for text, wrong in FORMULAS.items()],
+            *FORMULAS,
         ],
     ),
 ]
