@@ -17,6 +17,10 @@ def add_to(subcommands: argparse._SubParsersAction) -> None:
     sub.set_defaults(run=run_open, jupyter_options=[])
     sub.add_argument("--dir", type=Path, help="a folder that init made, to open instead")
 
+    sub = subcommands.add_parser("handouts", help="write each chapter as one HTML file")
+    sub.set_defaults(run=run_handouts)
+    sub.add_argument("dir", type=Path)
+
     sub = subcommands.add_parser("init", help="copy the notebooks into a folder")
     sub.set_defaults(run=run_init)
     sub.add_argument("dir", type=Path)
@@ -24,7 +28,7 @@ def add_to(subcommands: argparse._SubParsersAction) -> None:
 
     sub = add_jupyter_command("present", help="show a chapter as live slides")
     sub.set_defaults(run=run_present, jupyter_options=[])
-    sub.add_argument("chapter", help="1, 2, 3, 4, appendix, or the path of a notebook")
+    sub.add_argument("chapter", help="1 to 6, appendix, autodiff, or the path of a notebook")
 
     marking.add_to(subcommands)
 
@@ -41,6 +45,13 @@ def run_init(args: argparse.Namespace) -> int:
 
     print(copy_course(args.dir, args.solutions))
     print(f'To open it: dnn-course --dir "{args.dir}"')
+    return 0
+
+
+def run_handouts(args: argparse.Namespace) -> int:
+    from .handouts import write_handouts
+
+    print(write_handouts(args.dir))
     return 0
 
 

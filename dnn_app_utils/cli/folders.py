@@ -21,6 +21,14 @@ def with_diagrams(name: str, notebook: NotebookNode) -> dict[Path, bytes]:
     return files
 
 
+def write_whole(path: Path, content: bytes) -> None:
+    """All or nothing: half a file would be kept for ever, as if it were somebody's work."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    unfinished = path.with_name(f".{path.name}.part")
+    unfinished.write_bytes(content)
+    unfinished.replace(path)
+
+
 def write_new(folder: Path, files: dict[Path, bytes]) -> str:
     """Write those of the files that are not there yet, and say what happened."""
     if folder.exists() and not folder.is_dir():
@@ -29,11 +37,7 @@ def write_new(folder: Path, files: dict[Path, bytes]) -> str:
     for name, content in files.items():
         path = folder / name
         if not path.exists():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            # Half a file would be kept for ever, as if it were somebody's work.
-            unfinished = path.with_name(f".{path.name}.part")
-            unfinished.write_bytes(content)
-            unfinished.replace(path)
+            write_whole(path, content)
             written += 1
         elif not path.is_file() or path.read_bytes() != content:
             kept.append(f"Kept your {name}. For a fresh copy, rename yours and repeat the command.")

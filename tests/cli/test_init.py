@@ -16,7 +16,7 @@ from dnn_app_utils.cli.notebooks import chapters, exercise_names, read, solved
 def test_every_diagram_and_link_of_a_copy_leads_somewhere(tmp_path):
     folder = tmp_path / "my 课程" / "week 1"
     assert main(["init", str(folder)]) == 0
-    assert len(list(folder.glob("*.ipynb"))) == 5
+    assert len(list(folder.glob("*.ipynb"))) == len(chapters())
     links = []
     for path in folder.glob("*.ipynb"):
         nbformat.validate(notebook := read(path))
@@ -41,11 +41,18 @@ def test_the_solutions_pass_their_checks_and_show_no_stale_output(tmp_path):
     main(["init", str(tmp_path), "--solutions"])
     for number in "1234":
         notebook, namespace = read(tmp_path / chapters()[number].name), {"np": np, "dnn": dnn}
+        namespace["__name__"] = "__main__"
         assert not any(cell.get("outputs") for cell in notebook.cells)
         assert exercise_names(notebook)
         for position, name in exercise_names(notebook).items():
             exec(notebook.cells[position].source, namespace)
             dnn.check(namespace[name], strict=True)
+
+
+def test_a_copy_keeps_the_presenters_notes(tmp_path):
+    main(["init", str(tmp_path)])
+    cells = read(tmp_path / chapters()["1"].name).cells
+    assert {"slide_type": "notes"} in [cell.metadata.get("slideshow") for cell in cells]
 
 
 def test_solving_leaves_the_original_alone():
@@ -59,7 +66,7 @@ def test_solving_leaves_the_original_alone():
         (["init", "bad.ipynb"], "is a file"),
         (["assignments", "bad.ipynb"], "is a file"),
         (["--dir", "nowhere"], "no notebooks in nowhere"),
-        (["present", "9"], "expected one of 1, 2, 3, 4, appendix"),
+        (["present", "9"], "expected one of 1, 2, 3, 4, "),
         (["present", "missing.ipynb"], "no notebook at"),
         (["present", "bad.ipynb"], "could not be read"),
     ],
