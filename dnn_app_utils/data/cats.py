@@ -10,8 +10,8 @@ import numpy as np
 import pooch
 from numpy.typing import NDArray
 
+from .files.arrays import read_arrays
 from .files.checks import not_the_data
-from .files.hdf5 import read_hdf5
 from .imageset import ImageSet
 from .locations import shipped
 
@@ -83,12 +83,12 @@ def load_cats(which: str | None = None) -> ImageSet:
 
 
 def drawings() -> ImageSet:
-    return replace(read_hdf5(shipped("datasets") / "drawn_cats.h5"), name="drawn cats")
+    return replace(read_arrays(shipped("datasets") / "drawn_cats.h5"), name="drawn cats")
 
 
 def photographs() -> ImageSet:
     train, test = (fetch(file) for file in FILES)
-    return replace(read_hdf5(train, test), name="cat photographs")
+    return replace(read_arrays(train, test), name="cat photographs")
 
 
 def cache_folder() -> Path:

@@ -1,22 +1,43 @@
-"""Pictures with their labels, and how to hold some of them out."""
+"""Pictures with their labels."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+import hashlib
+import math
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
-TEST_SHARE = 0.2  # of a set that has no test split of its own
+from .examples import TEST_SHARE, Examples, Indices, split_positions  # noqa: F401
+from .files.checks import check_size
+from .files.levels import brightened
+from .files.pictures import check_shape, fit, load_photo
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a set's pictures came from, and what was done to them."""
+
+    files: dict[bytes, Path] = field(default_factory=dict)  # by checksum: an edited one has none
+    white: float = 255  # the level, in dim picture files, that was raised to 255
+    enlarged_from: tuple[int, ...] | None = None
+    scratch: object = None  # an unpacked archive is deleted once no set refers to it
+
+
+def checksum(image: NDArray) -> bytes:
+    return hashlib.sha256(image.tobytes()).digest()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ImageSet:
+class ImageSet(Examples):
     """Labelled pictures, examples first.
 
     images: uint8, (m, height, width) if grey and (m, height, width, 3) if in colour
     labels: int64, (m,); picture i shows classes[labels[i]]
-    test:   the data's own test split, if it has one; `images` is then the training part only
+    test:   the data's own test part, if it has one; `images` is then the training part only
     """
 
     images: NDArray[np.uint8]
@@ -24,9 +45,8 @@ class ImageSet:
     classes: list[str]
     test: ImageSet | None = None
     name: str = ""
-
-    def __len__(self) -> int:
-        return len(self.labels)
+    notes: tuple[str, ...] = ()
+    origin: Origin = Origin()
 
     def __repr__(self) -> str:
         name = f"{self.name}: " if self.name else ""
@@ -34,52 +54,31 @@ class ImageSet:
         test = "" if self.test is None else f", {len(self.test)} more for testing"
         return f"ImageSet({name}{len(self)} pictures of {size}, {len(self.classes)} classes{test})"
 
-    def subset(self, indices: NDArray | list[int] | range | slice) -> ImageSet:
-        """The chosen pictures, with the same classes and no test split."""
+    def summary(self) -> str:
+        _, height, width, *colours = self.images.shape
+        kind = "colour" if colours else "grey"
+        return self.described(f"{kind} pictures of {height}x{width}", self.class_counts())
+
+    def subset(self, indices: Indices) -> ImageSet:
         return replace(self, images=self.images[indices], labels=self.labels[indices], test=None)
 
-    def split(self, held_out: int | float, seed: int = 0) -> tuple[ImageSet, ImageSet]:
-        """Hold out a count or a fraction of the pictures, each class giving its share.
-
-        Returns (rest, held), both in the original order. Every class keeps a picture in `rest`,
-        even if that means holding out fewer than were asked for.
-        """
-        rest, held = split_positions(self.labels, held_out, seed)
-        return self.subset(rest), self.subset(held)
-
-    def train_test(self, seed: int = 0) -> tuple[ImageSet, ImageSet]:
-        """The data's own split if it has one, and otherwise a fifth held out for testing."""
-        if self.test is None:
-            return self.split(TEST_SHARE, seed)
-        return replace(self, test=None), self.test
-
-
-def split_positions(
-    labels: NDArray, held_out: int | float, seed: int = 0
-) -> tuple[NDArray, NDArray]:
-    """Which pictures `ImageSet.split` keeps, and which it holds out."""
-    is_count = isinstance(held_out, int | np.integer)
-    if not 0 < held_out < (len(labels) if is_count else 1):
-        raise ValueError(
-            f"expected to hold out a fraction between 0 and 1, or a count below the "
-            f"{len(labels)} pictures in the set, but got {held_out}."
-        )
-    counts = np.bincount(labels)
-    spare = len(labels) - np.count_nonzero(counts)
-    if spare == 0:
-        raise ValueError(
-            "no picture can be held out, because no class has more than one. "
-            "Give each class at least two pictures, and dozens if you can."
-        )
-    wanted = int(held_out) if is_count else max(1, round(held_out * len(labels)))
-
-    # Shuffle each class and spread it evenly from 0 to 1. Cutting that line anywhere
-    # then takes the same share of every class.
-    rng = np.random.default_rng(seed)
-    place = np.empty(len(labels))
-    for label in np.flatnonzero(counts):
-        members = rng.permutation(np.flatnonzero(labels == label))
-        place[members] = (np.arange(len(members)) + 0.5) / len(members)
-        place[members[-1]] = np.inf  # this one always stays
-    held, rest = np.split(np.argsort(place, kind="stable"), [min(wanted, int(spare))])
-    return np.sort(rest), np.sort(held)
+    def resized(self, shape: tuple[int, ...]) -> ImageSet:
+        """The set at another size. Pictures that came from files are read again, in full detail."""
+        old = self.images.shape[1:]
+        if tuple(shape) == old:
+            return self
+        check_shape(shape)
+        check_size(self.name or "the set", (len(self), *shape))
+        images, files = np.empty((len(self), *shape), np.uint8), {}
+        for i, image in enumerate(self.images):
+            file = self.origin.files.get(checksum(image))
+            if file and file.is_file():
+                images[i] = brightened(load_photo(file, shape=shape), self.origin.white)
+                files[checksum(images[i])] = file
+            else:
+                images[i] = fit(Image.fromarray(image), shape)
+        origin = replace(self.origin, files=files)
+        if not files and math.prod(old) < math.prod(shape):
+            origin = replace(origin, enlarged_from=origin.enlarged_from or old)
+        test = None if self.test is None else self.test.resized(shape)
+        return replace(self, images=images, test=test, origin=origin)

@@ -32,10 +32,11 @@ def is_right(data):
     title=st.sampled_from([[], ["My digits, 2024"], ["sep=;"], ["Digits,,,,", ""]]),
     gap=st.sampled_from([[], [""], [",,,,"]]),
     trailing=st.booleans(),
-    encoding=st.sampled_from(["utf-8", "utf-8-sig"]),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
 )
 def test_however_it_was_saved(tmp_path_factory, sep, at, header, title, gap, trailing, encoding):
     lines = [line + sep * trailing for line in table(at=at, header=header, sep=sep)]
+    gap = [line.replace(",", sep) for line in gap]
     lines = title + lines[:2] + gap + lines[2:] + gap
     assert is_right(read(tmp_path_factory.mktemp("csv"), lines, encoding=encoding))
 
@@ -68,8 +69,8 @@ def test_other_forms(tmp_path, form):
         (table([0.5, 1.5, 1, 0]), "whole numbers"),
         ([*table(), "1,2,3"], "line 6: expected 17 cells"),
         (["1,2,3", *table(header=None)], "line 1: expected 17 cells"),
-        ([*table(), "1" + ",300" * 16], "line 6, column 2.*'300'"),
-        ([*table(), "1" + ",nan" * 16], "line 6, column 2.*'nan'"),
+        ([*table(), "1" + ",300" * 16], "line 6: .*found 300"),
+        ([*table(), "1" + ",nan" * 16], "line 6, column 'pixel0'.*'nan'"),
         (table(header=None, at=5), "label_column"),
         (table(header=None, images=IMAGES // 50), "label_column"),
         (table(images=IMAGES[:, :3, :2]), "shape="),
@@ -87,8 +88,6 @@ def test_options_settle_what_is_unclear(tmp_path):
     assert read(tmp_path, table(), shape=(2, 8), label_column="Label").images.shape == (4, 2, 8)
     with pytest.raises(ValueError, match="no column 'kind'"):
         read(tmp_path, table(), label_column="kind")
-    with pytest.raises(ValueError, match="CSV UTF-8"):
-        read(tmp_path, table(), encoding="utf-16")
 
 
 def test_colours_in_either_order(tmp_path):

@@ -139,7 +139,6 @@ def test_hdf5_finds_its_test_file(tmp_path):
     "change, message",
     [
         ({"train_set_x": IMAGES * np.nan}, "nan"),
-        ({"train_set_x": IMAGES - 128.0}, "normalising"),
         ({"train_set_x": IMAGES.reshape(4, -1)}, "shape"),
         ({"train_set_y": LABELS / 2}, "whole numbers"),
         ({"train_set_y": LABELS + 1, "list_classes": [b"a", b"b"]}, "label 2"),
@@ -157,6 +156,7 @@ def test_bad_hdf5_files(tmp_path):
         load_images(path)
     with h5py.File(path, "w") as file:
         file.create_dataset("train_set_x", (10**9, 64, 64, 3), np.uint8, chunks=True)
+        file["train_set_y"] = LABELS
     with pytest.raises(ValueError, match="limit"):
         load_images(path)
     for content, message in [

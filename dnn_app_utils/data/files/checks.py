@@ -1,22 +1,27 @@
-"""What every reader checks: that a file is what it claims, and that its numbers are pictures."""
+"""What every reader checks: that a file is there, is what it claims, and is not too large."""
 
 import math
+import os
 from pathlib import Path
-
-import numpy as np
-from numpy.typing import NDArray
 
 MAX_SET_BYTES = 2 * 1024**3  # MNIST takes 0.05 GiB, and CIFAR-10 0.17
 MAX_CLASSES = 10_000
 
 
-def check_size(source: Path, shape: tuple[int, ...], itemsize: int = 1) -> None:
+def existing(path: str | os.PathLike[str]) -> Path:
+    found = Path(os.path.abspath(Path(path).expanduser()))  # noqa: PTH100 (links keep their names)
+    if not found.exists():
+        raise FileNotFoundError(f"there is no file or folder at {found}. Check the name.")
+    return found
+
+
+def check_size(source: Path | str, shape: tuple[int, ...], itemsize: int = 1) -> None:
     """Refuse an array that is past the limit, before any memory is set aside for it."""
     size = math.prod(shape) * itemsize
     if size > MAX_SET_BYTES:
         raise ValueError(
             f"{source} would take {size / 1024**3:,.1f} GiB, and the limit for a set is "
-            f"{MAX_SET_BYTES / 1024**3:g} GiB. Use fewer or smaller pictures; "
+            f"{MAX_SET_BYTES / 1024**3:g} GiB. Use fewer or smaller examples; "
             "if it should be small, the file is damaged."
         )
 
@@ -32,25 +37,3 @@ def not_the_data(path: Path, expected: str) -> ValueError:
     else:
         found = "it is incomplete, damaged or of another kind. Download or save it again."
     return ValueError(f"{path} isn't the data: expected {expected}, but {found}")
-
-
-def as_pictures(source: Path, values: NDArray) -> NDArray[np.uint8]:
-    """Pixels from 0 to 255, or fractions from 0 to 1, as uint8 (m, H, W) or (m, H, W, 3)."""
-    if values.ndim == 4 and values.shape[3] == 1:
-        values = values[..., 0]
-    if values.ndim < 3 or values.shape[3:] not in [(), (3,)] or values.size == 0:
-        raise ValueError(
-            f"{source}: expected one or more pictures, shaped (m, height, width) or "
-            f"(m, height, width, 3), but got shape {values.shape}. Examples go first, colours last."
-        )
-    if values.dtype == np.uint8:
-        return values
-    if values.dtype.kind not in "biuf":
-        raise ValueError(f"{source}: expected pixels to be numbers, but got {values.dtype}.")
-    low, high = values.min(), values.max()
-    if not 0 <= low <= high <= 255:  # NaN fails this too
-        raise ValueError(
-            f"{source}: expected pixels from 0 to 255, or from 0 to 1, but they run from "
-            f"{low:g} to {high:g}. Save the pictures before any normalising."
-        )
-    return np.rint(values * 255.0 if high <= 1 else values).astype(np.uint8)

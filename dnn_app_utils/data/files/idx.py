@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..imageset import ImageSet
-from .checks import as_pictures, check_size, not_the_data
+from .checks import check_size, not_the_data
 from .labels import Part, labelled
 
 IDX_NAME = re.compile(r"(.*?)(images|labels)[-._]idx\d(?:[-._]ubyte)?(?:\.gz)?", re.IGNORECASE)
@@ -24,8 +24,7 @@ def read_idx(train: Path, test: Path | None = None) -> ImageSet:
 
 
 def read_part(path: Path) -> Part:
-    images = as_pictures(path, read_array(path))
-    return Part(path, images, read_array(partner(path, "labels")))
+    return Part(path, read_array(path), read_array(partner(path, "labels")))
 
 
 def partner(path: Path, kind: str) -> Path:

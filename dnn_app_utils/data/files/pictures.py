@@ -9,7 +9,7 @@ from typing import IO
 import numpy as np
 from numpy.typing import NDArray
 from pi_heif import HeifImageFile
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image, ImageOps
 from PIL.JpegImagePlugin import JpegImageFile
 
 Source = str | os.PathLike[str] | IO[bytes]
@@ -18,6 +18,15 @@ MAX_PIXELS = 80_000_000
 MAX_JPEG_PIXELS = 250_000_000  # a JPEG can be decoded at an eighth of its width
 DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, TypeError, struct.error)
 TOO_BIG = (Image.DecompressionBombError, Image.DecompressionBombWarning)
+TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 
 
 def load_photo(source: Source, *, shape: tuple[int, ...] = (64, 64, 3)) -> NDArray[np.uint8]:
@@ -82,8 +91,10 @@ def decode(file: IO[bytes], detail: int) -> Image.Image:
         if picture.width * picture.height > limit:
             raise Image.DecompressionBombError
         picture.draft(None, (detail, detail))
-        ImageOps.exif_transpose(picture, in_place=True)
-        return eight_bit(picture)
+        picture.load()
+        turn = turn_needed(picture)
+        picture = eight_bit(picture)
+        return picture if turn is None else picture.transpose(turn)
     except TOO_BIG:
         raise ValueError(
             f"{name_of(file)} has more than the limit of {limit // 10**6} million pixels. "
@@ -94,6 +105,14 @@ def decode(file: IO[bytes], detail: int) -> Image.Image:
             f"{name_of(file)} isn't a picture, or is incomplete. Expected a file such as "
             "JPEG, PNG, HEIC, WebP, TIFF, BMP or GIF: save or export it again as one of those."
         ) from error
+
+
+def turn_needed(picture: Image.Image) -> Image.Transpose | None:
+    """Read the one tag that matters. ImageOps.exif_transpose fails if any other is malformed."""
+    try:
+        return TURNS.get(picture.getexif().get(ExifTags.Base.Orientation, 1))
+    except DAMAGE:
+        return None
 
 
 def read_header(file: IO[bytes]) -> Image.Image:

@@ -1,104 +1,103 @@
-"""One door for every kind of labelled set: find the files, and hand them to their reader."""
+"""One door for every kind of labelled set: find the files, and hand them to their reader.
+
+The readers of tables are imported where they are needed, because pandas takes a while to import.
+"""
 
 import os
-import re
+from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from ..imageset import ImageSet
-from .folders import LAYOUT, pictures_in, read_folders, visible
-from .hdf5 import read_hdf5
-from .idx import IDX_NAME, partner, read_idx
-from .tables import read_csv
+from ..table import Table
+from .arrays import read_arrays
+from .finding import Found, located, twin_of
+from .folders import read_folders
+from .idx import partner, read_idx
+from .tree import scan
 
-KINDS = {".h5": "HDF5", ".hdf5": "HDF5", ".hdf": "HDF5", ".csv": "CSV", ".tsv": "CSV"}
-TRAIN, TEST = "train(?:ing)?", "test(?:ing)?|t10k"
+Shape = tuple[int, ...] | None
 
 
 def load_images(
     path: str | os.PathLike[str],
     *,
     label_column: int | str | None = None,
-    shape: tuple[int, ...] | None = None,
+    shape: Shape = None,
+    encoding: str | None = None,
 ) -> ImageSet:
-    """Read a labelled set: class folders, HDF5 in the cat layout, IDX files or a CSV of pixels.
+    """Read labelled pictures: folders, a CSV of pixels, HDF5, .npz, IDX, or a zip of any of them.
 
     A training file brings along the test file beside it, as `.test`.
     label_column: a CSV's label, by name or by position from 0, if the file leaves it unclear
-    shape: of the pictures in a CSV, if not square; or what to scale a folder's pictures to
+    shape:        what to scale the pictures to; in a CSV, their shape, if they are not square
+    encoding:     of a CSV, or of the names in a zip, such as "gbk" or "cp1252"
     """
-    path = Path(path).expanduser().absolute()
-    if not path.exists():
-        raise FileNotFoundError(f"there is no file or folder at {path}. Check the name.")
-    train = path if path.is_file() else only_set_in(path)
-    kind = "folder" if train.is_dir() else kind_of(train)
-    if kind is None and train.suffix.lower() != ".txt":
-        raise ValueError(
-            f"expected a folder, or an HDF5 (.h5), IDX (*-images-idx3-ubyte) or CSV file, but got "
-            f"{path}. Unpack an archive, and save a spreadsheet as CS"
-        )
-    if label_column is not None and kind in ("folder", "HDF5", "IDX"):
-        raise ValueError(f"label_column is only for CSV files, and {train} isn't one. Omit it.")
-    if shape is not None and kind in ("HDF5", "IDX"):
-        raise ValueError(f"{train} records the shape of its own pictures. Omit shape.")
+    with located(path, encoding) as found:
+        data = read_pictures(found, label_column, shape, encoding, surely=True)
+    assert data is not None
+    return data
 
-    if kind == "folder":
-        data = read_folders(train, shape)
-    elif kind == "HDF5":
-        data = read_hdf5(train, twin_of(train))
-    elif kind == "IDX":
-        train = partner(train, "images") if "labels" in train.name.lower() else train
-        data = read_idx(train, twin_of(train))
+
+def load_set(
+    path: str | os.PathLike[str],
+    *,
+    label_column: int | str | None = None,
+    shape: Shape = None,
+    encoding: str | None = None,
+    table: bool = False,
+    task: str | None = None,
+    ignore: Sequence[int | str] = (),
+) -> ImageSet | Table:
+    """Pictures or a table, whichever the path holds.
+
+    A CSV holds pictures if it names picture files, if `shape` is given, or if its numbers make
+    a square picture of 64 pixels or more. `table`, `ignore` and task="quantity" mean a table.
+    """
+    if not (table or ignore or task == "quantity"):
+        with located(path, encoding) as found:
+            data = read_pictures(found, label_column, shape, encoding, surely=shape is not None)
+        if data is not None:
+            return data
+    elif shape is not None:
+        raise ValueError("shape= is for pictures, and the other options are for a table. Omit it.")
+    from .tables import load_table
+
+    return load_table(path, target=label_column, task=task, encoding=encoding, ignore=ignore)
+
+
+def read_pictures(
+    found: Found, label: int | str | None, shape: Shape, encoding: str | None, surely: bool
+) -> ImageSet | None:
+    """None for a table, unless the file `surely` holds pictures."""
+    path = found.path
+    if found.tree:
+        data = read_folders(found.tree, found.tree.all_files(), label, shape, encoding)
+    elif found.kind == "table":
+        from .listings import names_pictures
+        from .pixel_rows import holds_pixels, read_pixel_rows
+        from .sheet import Sheet
+
+        sheet, twin = (
+            Sheet(path, encoding, [label] if isinstance(label, str) else []),
+            twin_of(path),
+        )
+        if (
+            len(sheet.names) < 64
+            and names_pictures(sheet)
+            and (tree := scan(path.parent)).all_pictures()
+        ):
+            data = read_folders(tree, [path, twin] if twin else [path], label, shape, encoding)
+        elif surely or holds_pixels(sheet, label):
+            data = read_pixel_rows(sheet, twin, label, shape, encoding)
+        else:
+            return None
+    elif label is not None:
+        raise ValueError(f"{path} holds its own labels, and has no columns. Omit label_column=.")
     else:
-        data = read_csv(train, twin_of(train), label_column, shape)
-    return replace(data, name=path.name)
-
-
-def kind_of(path: Path) -> str | None:
-    return "IDX" if IDX_NAME.fullmatch(path.name) else KINDS.get(path.suffix.lower())
-
-
-def title(path: Path) -> str:
-    """The part of a file's name that its format doesn't dictate."""
-    idx = IDX_NAME.fullmatch(path.name)
-    return (idx[1] if idx else path.stem).lower()
-
-
-def data_files(folder: Path) -> list[Path]:
-    """One file for each part of each set: an IDX pair, zipped or not, counts once."""
-    files: dict[tuple[str | None, str], Path] = {}
-    for path in visible(folder):
-        if kind_of(path) and path.is_file():
-            files.setdefault((kind_of(path), title(path)), path)  # images sort before labels
-    return list(files.values())
-
-
-def twin_of(train: Path) -> Path | None:
-    """The test file: named as the training file is, but with "test" for "train"."""
-    pieces = re.split(TRAIN, title(train))
-    if len(pieces) == 1:
-        return None
-    pattern = f"(?:{TEST})".join(map(re.escape, pieces))
-    for other in data_files(train.parent):
-        if kind_of(other) == kind_of(train) and re.fullmatch(pattern, title(other)):
-            return partner(other, "images") if kind_of(other) == "IDX" else other
-    return None
-
-
-def only_set_in(folder: Path) -> Path:
-    """The folder itself if it holds classes of pictures, or else its one training file."""
-    if any(entry.is_dir() and pictures_in(entry) for entry in visible(folder)):
-        return folder
-    files = data_files(folder)
-    twins = [twin_of(file) for file in files]
-    sets = [file for file in files if file not in twins]
-    sets = [file for file in sets if "submission" not in title(file)]  # a competition's template
-    if not sets:
-        raise ValueError(
-            f"expected classes of pictures, or HDF5, IDX or CSV files, in {folder}, but found "
-            f"none. {LAYOUT}"
-        )
-    if len(sets) > 1:
-        names = ", ".join(file.name for file in sets)
-        raise ValueError(f"{folder} holds more than one set: {names}. Name the file you mean.")
-    return sets[0]
+        if found.kind == "IDX" and "labels" in path.name.lower():
+            path = partner(path, "images")
+        data = (read_idx if found.kind == "IDX" else read_arrays)(path, twin_of(path))
+        data = data.resized(shape) if shape else data
+    origin = replace(data.origin, scratch=found.scratch if data.origin.files else None)
+    test = None if data.test is None else replace(data.test, origin=origin)
+    return replace(data, name=found.name, origin=origin, test=test)

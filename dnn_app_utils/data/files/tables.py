@@ -1,170 +1,177 @@
-"""CSV files with a picture in each row: its label, and its pixels from left to right and down."""
+"""A table of features and a target, from a CSV file or a spreadsheet."""
 
-import csv
-import unicodedata
-from collections.abc import Callable, Iterator
-from itertools import chain, islice
+import os
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
+import pandas as pd
 
-from ..imageset import ImageSet
-from .checks import as_pictures, check_size, not_the_data
-from .columns import WHICH, Layout, cells, find_layout, find_separator, number
-from .labels import Part, labelled
-from .unflatten import fills_picture, unflatten
+from ..examples import listed
+from ..table import Form, Table
+from .cells import GAPS, NO_NUMBER, day_comes_first, is_gap, numbers, unclear_dates
+from .finding import located, twin_of
+from .kinds import FEW, is_id, kind_of, values
+from .labels import class_numbers
+from .new_rows import conformed, open_like, source_of
+from .sheet import Sheet, key
+from .words import spellings
 
-Lines = list[tuple[int, str]]  # each with its number in the file
-MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "?", "-"}
+MOST_CLASSES = 20  # a target with more whole numbers than this is taken for a quantity
+TOTALS = {"total", "totals", "grandtotal", "sum", "mean", "average", "合计", "总计", "平均"}
 
-
-class NoLabels(ValueError):
-    """A table of pixels and nothing else."""
-
-
-def read_csv(
-    train: Path,
-    test: Path | None = None,
-    label_column: int | str | None = None,
-    shape: tuple[int, ...] | None = None,
-) -> ImageSet:
-    """Read a table, and its test table unless that one has no labels, as in a competition."""
-    spellings: dict[str, str] = {}
-    first = read_part(train, label_column, shape, spellings)
-    try:
-        return labelled(first, read_part(test, label_column, shape, spellings) if test else None)
-    except NoLabels:
-        return labelled(first)
+Column = int | str
 
 
-def read_part(
-    path: Path, column: int | str | None, shape: tuple[int, ...] | None, spellings: dict[str, str]
-) -> Part:
-    check_size(path, (path.stat().st_size,))
-    try:
-        with path.open(encoding="utf-8-sig") as file:
-            filled = ((n, line) for n, line in enumerate(file, 1) if line.strip(' \t\n,;|"'))
-            head = list(islice(filled, 30))
-            if not head or head[0][1].startswith(("<", "version https://git-lfs")):
-                raise not_the_data(path, "a table of pixels")
-            separator = find_separator([line for _, line in head])
-            lines = (
-                (n, line.strip(" ").rstrip(separator + " \n")) for n, line in chain(head, filled)
-            )
-            head = list(islice(lines, 30))
-            layout = find_layout(path, [line for _, line in head], separator, column)
-            if layout.label is None and fills_picture(len(layout.pixels), shape):
-                raise NoLabels(f"{path} has pixels but no labels. Add a column named 'label'.")
-            values, labels = read_rows(path, chain(head[layout.skip :], lines), layout)
-    except (UnicodeDecodeError, csv.Error) as error:
+def load_table(
+    path: str | os.PathLike[str] | pd.DataFrame,
+    *,
+    target: Column | None = None,
+    task: str | None = None,
+    encoding: str | None = None,
+    ignore: Column | Sequence[Column] = (),
+) -> Table:
+    """Read a CSV file, an Excel file or a DataFrame. A training file brings its test file along.
+
+    target:   the column to predict, by name or by position from 0
+    task:     "classes" or "quantity"; by default, words or a few whole numbers are classes
+    encoding: such as "gbk" or "cp1252", for a file that is neither UTF-8 nor UTF-16
+    ignore:   columns not to learn from
+    """
+    if task not in (None, "classes", "quantity"):
+        raise ValueError(f'expected task="classes" or task="quantity", but got {task!r}.')
+    ignore = [ignore] if isinstance(ignore, int | str) else ignore
+    if not isinstance(path, str | os.PathLike):
+        return read_table(Sheet(source_of(path)), None, target, task, encoding, ignore)
+    with located(path, encoding, pictures=False) as found:
+        if found.kind != "table":
+            raise ValueError(f"expected a CSV or Excel file, but {path} holds pictures.")
+        sheet = Sheet(found.path, encoding, [target] if isinstance(target, str) else [])
+        table = read_table(sheet, twin_of(found.path), target, task, encoding, ignore)
+    return replace(table, name=found.name)
+
+
+def read_table(
+    sheet: Sheet,
+    twin: Path | None,
+    target: Column | None,
+    task: str | None,
+    encoding: str | None,
+    ignore: Sequence[Column],
+) -> Table:
+    at = target_column(sheet, target)
+    cells = with_targets(sheet, at)
+    used = sorted(set(cells) - {at, *map(sheet.position, ignore)})
+    kinds = feature_kinds(sheet, cells[used])
+    orders = {
+        name: day_comes_first(cells[sheet.position(name)])
+        for name, kind in kinds.items()
+        if kind == "date"
+    }
+    day_first = {name: order for name, order in orders.items() if order is not None}
+    form = Form(sheet.names, sheet.names[at], sheet.decimal, day_first)
+    parts = [(sheet, cells[at].rename(form.target), conformed(sheet, cells, kinds, form))]
+
+    if twin:
+        other = open_like(twin, form, encoding)
+        there = other.find(form.target)
+        if there is None or is_gap(other.cells()[there]).all():
+            sheet.notes.append(f"Left out {twin.name}, which has no {form.target}.")
+        else:
+            held = with_targets(other, there)
+            targets = held[there].rename(form.target)
+            parts.append((other, targets, conformed(other, held, kinds, form)))
+
+    classes, labels = read_targets([part[:2] for part in parts], task)
+    test = Table(parts[1][2], labels[1], classes, form=form) if len(parts) > 1 else None
+    return Table(parts[0][2], labels[0], classes, test, notes=tuple(sheet.notes), form=form)
+
+
+def target_column(sheet: Sheet, target: Column | None) -> int:
+    if target is not None:
+        return sheet.position(target)
+    if len(likely := sheet.likely_labels()) == 1:
+        return likely[0]
+    choice = f"one of {listed(sheet.names, 30)}" if sheet.has_header else "0 is first, -1 last"
+    raise ValueError(f"{sheet.name}: name the column to predict, with target= ({choice}).")
+
+
+def with_targets(sheet: Sheet, at: int) -> pd.DataFrame:
+    """The rows that can be learned from: not those without a target, nor totals or footnotes."""
+    cells = sheet.cells()
+    last = cells.tail(3)
+    totals = [n for n, row in last.iterrows() if key(next(filter(None, row))) in TOTALS]
+    totals = [n for n in totals if (cells[0] == cells[0][n]).sum() == 1 or not cells[0][n]]
+    if totals:
+        sheet.notes.append(f"Left out line {listed(totals)}, which sums up the others.")
+        cells = cells.drop(totals)
+    gaps = NO_NUMBER if kind_of(cells[at]) == "number" else GAPS
+    unusable = is_gap(cells[at], gaps) | (cells.drop(columns=at) == "").all(axis=1)
+    if unusable.all():
+        raise ValueError(f"{sheet.name}: no row has both a {sheet.names[at]} and something else.")
+    if count := int(unusable.sum()):
+        rows = "1 row that has" if count == 1 else f"{count:,} rows that have"
+        sheet.notes.append(f"Left out {rows} no {sheet.names[at]}, or nothing else.")
+    return cells[~unusable]
+
+
+def feature_kinds(sheet: Sheet, cells: pd.DataFrame) -> dict[str, str]:
+    """The kind of each column that is worth learning from. The sheet's notes name the others."""
+    kinds, left_out = {}, []
+    for i, column in cells.items():
+        name, filled = sheet.names[i], column[~is_gap(column)]
+        unnamed = sheet.has_header and not sheet.header[i]
+        kind = "word" if is_id(name) else kind_of(column)
+        different = filled.nunique()
+        if filled.empty:
+            left_out += [] if unnamed else [f"{name} (empty)"]
+        elif unnamed:
+            left_out.append(f"{name} (no name)")
+        elif kind == "word" and different > max(len(filled) / 2, 1 if is_id(name) else FEW):
+            left_out.append(f"{name} (names or ids)")
+        elif i == 0 and cells.shape[1] > 1 and counts_rows(column):
+            left_out.append(f"{name} (row numbers)")
+        elif kind == "date" and day_comes_first(column) is None and len(unclear_dates(column)):
+            left_out.append(f"{name} (can't tell day from month: write dates as 2024-12-31)")
+        else:
+            kinds[name] = kind
+    if not kinds:
         raise ValueError(
-            f"{path} isn't the data, or isn't UTF-8 text. In a spreadsheet, save it as 'CSV UTF-8'."
-        ) from error
-    if layout.label is None:
-        values, labels = take_label(path, values)
-    images = as_pictures(path, unflatten(path, values, shape))
-    if images.max() == 1:  # black and white, as 0 and 1
-        images *= 255
-    return Part(path, images, tidy(path, labels, spellings))
-
-
-def read_rows(
-    path: Path, lines: Iterator[tuple[int, str]], layout: Layout
-) -> tuple[NDArray, list[str]]:
-    """Parse a block of lines at a time, so that whole numbers never need more than a byte each."""
-    blocks, labels = [], []
-
-    def note_label(cell: str) -> float:
-        labels.append(cell.strip().strip('"'))
-        return np.nan if labels[-1].lower() in MISSING else 0
-
-    unused = set(range(layout.width)) - set(layout.pixels)
-    converters: dict[int | str, Callable] = dict.fromkeys(unused, lambda cell: 0)
-    if layout.label is not None:
-        converters[layout.label] = note_label
-    rows = (row for row in lines if row[1] != layout.header)  # joined files repeat their header
-    while block := list(islice(rows, 1 + 1_000_000 // layout.width)):
-        done = len(labels)
-        try:
-            values = np.loadtxt(
-                [line for _, line in block],
-                np.float32,
-                comments=None,
-                delimiter=layout.separator,
-                quotechar='"',
-                converters=converters,
-                ndmin=2,
-            )
-            if values.shape != (len(block), layout.width) or not in_range(values, layout):
-                raise ValueError
-            values = values[:, layout.pixels]
-        except ValueError:
-            labels[done:], values = read_slowly(path, block, layout)
-        small = values.clip(0, 255).astype(np.uint8)
-        blocks.append(small if (small == values).all() else values)
-    return np.concatenate(blocks), labels
-
-
-def in_range(values: NDArray, layout: Layout) -> bool:
-    """Are these all pixels? Until we know which end holds the label, either end may be anything."""
-    pixels = values[:, 1:-1] if layout.label is None else values
-    return bool(np.isfinite(values).all() and pixels.min() >= 0 and pixels.max() <= 255)
-
-
-def read_slowly(path: Path, block: Lines, layout: Layout) -> tuple[list[str], NDArray]:
-    """Cell by cell: this reads decimal commas too, and can say just where a fault is."""
-    labels, values = [], []
-    for n, line in block:
-        row = cells(line, layout.separator)
-        if not max(layout.pixels) < len(row) <= layout.width:
-            raise ValueError(
-                f"{path}, line {n}: expected {layout.width} cells like the other rows, but found "
-                f"{len(row)}. The row is incomplete or isn't a picture: mend or delete it."
-            )
-        if layout.label is not None:
-            labels.append(row[layout.label] if layout.label < len(row) else "")
-            if labels[-1].lower() in MISSING:
-                raise ValueError(
-                    f"{path}, line {n}: the label is missing. Add it, or delete the row."
-                )
-        pixels = [number(row[i]) for i in layout.pixels]
-        for i, pixel in zip(layout.pixels, pixels, strict=True):
-            if pixel is None or not 0 <= pixel <= 255:
-                raise ValueError(
-                    f"{path}, line {n}, column {i + 1}: expected a pixel from 0 to 255, but found "
-                    f"{row[i]!r}. Mend the cell, or delete the row."
-                )
-        values.append(np.array(pixels, np.float32))
-    return labels, np.array(values)
-
-
-def take_label(path: Path, values: NDArray) -> tuple[NDArray, list[str]]:
-    """With no name to go by, the label is at the one end that holds a few whole numbers."""
-
-    def plausible(column: NDArray) -> bool:
-        seen = np.unique(column)
-        whole = len(seen) > 1 and not (seen % 1).any()
-        return bool(whole and (seen[-1] < 100 or seen[-1] <= len(seen) < 255))
-
-    first, last = plausible(values[:, 0]), plausible(values[:, -1])
-    if first == last:
-        raise ValueError(f"{path}: can't tell from the numbers which column is the label. {WHICH}")
-    labels, pixels = (values[:, 0], values[:, 1:]) if first else (values[:, -1], values[:, :-1])
-    return pixels, [str(label) for label in labels]
-
-
-def tidy(path: Path, labels: list[str], spellings: dict[str, str]) -> NDArray:
-    """Read 7.0 as 7, and Cat as cat if that came first. Single letters keep their case."""
-    numbers = {label: number(label) for label in set(labels)}
-    whole = {label: int(n) for label, n in numbers.items() if n is not None and n.is_integer()}
-    if len(whole) == len(numbers):
-        return np.array([whole[label] for label in labels])
-    odd = [label for label in labels if label not in whole]
-    if len(odd) == 1 < len(labels) or any(label.startswith("#") or numbers[label] for label in odd):
-        raise ValueError(
-            f"{path}: expected the labels to be whole numbers or class names, but found "
-            f"{odd[0]!r}. Mend it; if this is the wrong column, pass label_column=."
+            f"{sheet.name} has no column to learn from, beside the target. "
+            f"Left out: {listed(left_out) or 'none'}."
         )
-    labels = [unicodedata.normalize("NFKC", label) for label in labels]
-    return np.array([spellings.setdefault(s.casefold(), s) if s[1:] else s for s in labels])
+    if left_out:
+        sheet.notes.append(f"Left out these columns: {listed(left_out)}.")
+    return kinds
+
+
+def counts_rows(cells: pd.Series) -> bool:
+    """Row numbers give the class away in a sorted file, and mean nothing in a new one."""
+    found = numbers(cells, ".")
+    steps = found.diff().iloc[1:]
+    return len(cells) >= 20 and found.iloc[0] <= 1 and (steps == 1).mean() > 0.9
+
+
+def read_targets(
+    parts: list[tuple[Sheet, pd.Series]], task: str | None
+) -> tuple[list[str] | None, list[np.ndarray]]:
+    """The classes, or None for a quantity, and the labels of each part."""
+    sheet, cells = parts[0]
+    if task == "quantity" or task is None and kind_of(cells) == "number":
+        found = [values(sheet, cells, "number").to_numpy() for sheet, cells in parts]
+        different = len(np.unique(found[0]))
+        few = different <= 2 or different <= min(MOST_CLASSES, len(cells) / 2)
+        if task == "quantity" or not few or any((part % 1).any() for part in found):
+            return None, found
+        labels = [part.astype(np.int64) for part in found]
+    else:
+        spelled = spellings(word for _, cells in parts for word in cells.unique())
+        labels = [cells.map(spelled).to_numpy(str) for _, cells in parts]
+        if len(set(labels[0])) > max(len(cells) / 2, MOST_CLASSES):
+            raise ValueError(
+                f"{sheet.name}: expected classes in {cells.name!r}, but most of its rows differ, "
+                f"such as {cells.iloc[0]!r}. Choose another column with target=, or if these are "
+                "a quantity, write them as plain numbers."
+            )
+    return class_numbers([sheet.name for sheet, _ in parts], labels)

@@ -14,17 +14,22 @@ def fills_picture(n: int, shape: tuple[int, ...] | None) -> bool:
     return n in (math.isqrt(n) ** 2, 3 * math.isqrt(n // 3) ** 2)
 
 
+def check_count(path: Path, n: int, shape: tuple[int, ...] | None) -> None:
+    if n < 4 or not fills_picture(n, shape):
+        raise ValueError(
+            f"{path}: expected the pixels of a {shape or 'square'} picture in each row, but found "
+            f"{n} beside the label. Delete any other columns, or pass shape=(height, width). "
+            "If the rows are not pictures, read the file with load_table."
+        )
+
+
 def unflatten(path: Path, rows: NDArray, shape: tuple[int, ...] | None) -> NDArray:
     """(m, pixels) -> (m, height, width) or (m, height, width, 3)
 
     A `shape` of (3, height, width) says that each row holds all the red, then green, then blue.
     """
     m, n = rows.shape
-    if not fills_picture(n, shape):
-        raise ValueError(
-            f"{path}: expected the pixels of a {shape or 'square'} picture in each row, but found "
-            f"{n} beside the label. Delete any other columns, or pass shape=(height, width)."
-        )
+    check_count(path, n, shape)
     if shape:
         planes = len(shape) == 3 and shape[0] == 3 and shape[2] != 3
         return colours_last(rows.reshape(m, *shape)) if planes else rows.reshape(m, *shape)
