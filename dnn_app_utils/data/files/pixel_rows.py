@@ -119,8 +119,8 @@ def pixel_values(sheet: Sheet, block: pd.DataFrame) -> NDArray:
         row, column = np.argwhere(~finite)[0]
         if block.iloc[row, column:].isna().all():
             raise ValueError(
-                f"{sheet.name}, line {block.index[row]}: expected {len(sheet.names)} cells like the "
-                "other rows, but it is incomplete or isn't a picture. Mend it, or delete it."
+                f"{sheet.name}, line {block.index[row]}: expected {len(sheet.names)} cells like "
+                "the other rows, but it is incomplete or isn't a picture. Mend it, or delete it."
             )
         cell = block.iloc[[row], column].astype(object).fillna("").astype(str)
         cell = cell.rename(sheet.names[block.columns[column]])
