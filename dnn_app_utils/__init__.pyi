@@ -27,6 +27,7 @@ from .classroom.reports import show_table as show_table
 from .classroom.suspects import SUSPECTS as SUSPECTS
 from .data.cats import load_cats as load_cats
 from .data.cats import load_data as load_data
+from .data.columns import Columns as Columns
 from .data.copies import copies as copies
 from .data.files.digits import load_digit as load_digit
 from .data.files.pictures import load_photo as load_photo
