@@ -36,6 +36,7 @@ from .data.files.tables import load_table as load_table
 from .data.imageset import ImageSet as ImageSet
 from .data.locations import shipped as shipped
 from .data.mnist import load_mnist as load_mnist
+from .data.penguins import load_penguins as load_penguins
 from .data.points import load_points as load_points
 from .data.table import Table as Table
 from .dense.checking import numerical_gradient as numerical_gradient
