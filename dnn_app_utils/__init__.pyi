@@ -32,6 +32,7 @@ from .data.copies import copies as copies
 from .data.files.digits import load_digit as load_digit
 from .data.files.pictures import load_photo as load_photo
 from .data.files.sets import load_images as load_images
+from .data.files.sets import load_set as load_set
 from .data.files.tables import load_table as load_table
 from .data.imageset import ImageSet as ImageSet
 from .data.locations import shipped as shipped
