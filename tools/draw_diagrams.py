@@ -5,7 +5,7 @@ python tools/draw_diagrams.py
 
 from pathlib import Path
 
-from diagrams import dense, nets, samples, training
+from diagrams import dense, graphs, nets, samples, training
 
 IMAGES = Path(__file__).resolve().parents[1] / "images"
 DRAWINGS = [
@@ -14,6 +14,8 @@ DRAWINGS = [
     dense.descent,
     dense.hidden_layer,
     dense.forward_backward,
+    graphs.paths,
+    graphs.graph,
     dense.deep_network,
     dense.span,
     nets.training_loop,

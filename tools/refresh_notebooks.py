@@ -14,6 +14,7 @@ import nbformat
 from nbclient import NotebookClient
 
 from dnn_app_utils import load_data, shipped
+from dnn_app_utils.cli.notebooks import stamp
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
@@ -30,6 +31,7 @@ def refresh(path: Path) -> None:
         for output in cell.get("outputs", []):
             # Without its kernel a widget is an error message, so keep only its picture.
             output.get("data", {}).pop(WIDGET, None)
+    stamp(notebook)
     nbformat.write(notebook, path)
 
 

@@ -81,9 +81,9 @@ def descent() -> Card:
     """Real steps on the cost J = w**2, from the same start."""
     card = Card(48)
     for x, title, rate, steps, colour, note in (
-        (25, "too slow", 0.035, 5, BLUE, r"small $\alpha$: it creeps"),
+        (25, "too low", 0.035, 5, BLUE, r"low $\alpha$: it creeps"),
         (71, "right", 0.3, 3, GREEN, r"good $\alpha$: it settles"),
-        (117, "unstable", 1.07, 3, VERMILLION, r"large $\alpha$: it overshoots"),
+        (117, "too high", 1.07, 3, VERMILLION, r"high $\alpha$: it overshoots"),
     ):
         card.title(x, 4, title, colour)
         card.arrow((x - 20, 38), (x - 20, 8), colour=GREY, width=1.5)

@@ -3,20 +3,69 @@
 import numpy as np
 
 from ...dense.propagation import flatten, logistic_gradients
+from ...ops import Array
 from ...ops.activations import sigmoid
 from ...ops.costs import compute_cost
 from ...ops.updates import descent_step
 from ..exercise import Exercise, Mistake, Trap
 
 CACHE_IS_Z = "The cache is Z itself, which the backward pass will need: return A, Z"
+HUGE = np.array([[-1000.0, 1000.0]])
+
+
+def sigmoid_caution(result: tuple[Array, Array]) -> str:
+    """The plain formula needs none: its exp overflows to infinity, and 1 / infinity is 0."""
+    A, cache = result
+    if not np.isfinite(A).all():
+        return "at scores such as 1000 it gives NaN. The form 1 / (1 + np.exp(-Z)) does not."
+    if not np.array_equal(cache, HUGE):
+        return "the cache holds a clipped Z. Clip a copy, and return Z as it came."
+    return ""
+
+
+def cost_caution(cost: float) -> str:
+    if np.isfinite(cost):
+        return ""
+    return (
+        "a sigmoid can round to exactly 0 or 1, and then this takes log(0). To be safe, take the "
+        "logs of np.maximum(AL, 1e-15) and np.maximum(1 - AL, 1e-15)."
+    )
+
 
 EXERCISES = [
+    Exercise(
+        descent_step,
+        "W",
+        lambda draw: [
+            (draw(*shape), draw(*shape), rate)
+            for shape, rate in [((1, 3), 0.1), ((4, 2), 0.75), ((3, 1), 2), ((1, 1), 0.005)]
+        ],
+        hints=[
+            "The gradient points uphill, and the learning rate says how far to go.",
+            "Subtract learning_rate times dW from W, and return that as a new array.",
+        ],
+        mistakes=[
+            Mistake(
+                "The sign is wrong, so it steps uphill. Subtract the step.",
+                lambda W, dW, rate: W + rate * dW,
+            ),
+            Mistake("The learning rate is never used.", lambda W, dW, rate: W - dW),
+            Mistake("W comes back unchanged. Return the new value.", lambda W, dW, rate: W),
+            *[
+                Mistake(
+                    "That is only the step. Return W after taking it.",
+                    lambda W, dW, rate, sign=sign: sign * rate * dW,
+                )
+                for sign in (1, -1)
+            ],
+        ],
+    ),
     Exercise(
         flatten,
         "X",
         lambda draw: [
             (draw.random.randint(256, size=shape).astype(np.uint8),)
-            for shape in [(2, 1, 2, 3), (5, 4, 2, 3), (1, 2, 5, 3)]
+            for shape in [(2, 1, 2, 3), (5, 4, 2, 3), (1, 2, 5, 3), (3, 2, 4)]
         ],
         hints=[
             "First give each picture a row of its own. In reshape, -1 means 'whatever is left'.",
@@ -45,6 +94,7 @@ EXERCISES = [
                 lambda P: P.T.reshape(-1, len(P)) / 255,
             ),
         ],
+        where=lambda P: "grey pictures, of shape (m, height, width)" if P.ndim == 3 else "",
     ),
     Exercise(
         sigmoid,
@@ -73,10 +123,7 @@ EXERCISES = [
             Mistake(CACHE_IS_Z, lambda Z: (sigmoid(Z)[0],) * 2),
         ],
         layout=CACHE_IS_Z,
-        trap=Trap(
-            (np.array([[-1000.0, 1000.0]]),),
-            "at scores such as 1000, either np.exp overflows or a clipped Z ends up in the cache.",
-        ),
+        trap=Trap((HUGE,), sigmoid_caution),
     ),
     Exercise(
         compute_cost,
@@ -111,10 +158,7 @@ EXERCISES = [
                 for base in (2, 10)
             ],
         ],
-        trap=Trap(
-            (np.array([[0.0, 1.0]]), np.array([[0.0, 1.0]])),
-            "a sigmoid can round to exactly 0 or 1, and then this takes log(0). np.clip avoids it.",
-        ),
+        trap=Trap((np.array([[0.0, 1.0]]), np.array([[0.0, 1.0]])), cost_caution),
     ),
     Exercise(
         logistic_gradients,
@@ -144,33 +188,6 @@ EXERCISES = [
                 lambda X, A, Y: A - Y,
                 "db",
             ),
-        ],
-    ),
-    Exercise(
-        descent_step,
-        "W",
-        lambda draw: [
-            (draw(*shape), draw(*shape), rate)
-            for shape, rate in [((1, 3), 0.1), ((4, 2), 0.75), ((3, 1), 2), ((1, 1), 0.005)]
-        ],
-        hints=[
-            "The gradient points uphill, and the learning rate says how far to go.",
-            "Subtract learning_rate times dW from W, and return that as a new array.",
-        ],
-        mistakes=[
-            Mistake(
-                "The sign is wrong, so it steps uphill. Subtract the step.",
-                lambda W, dW, rate: W + rate * dW,
-            ),
-            Mistake("The learning rate is never used.", lambda W, dW, rate: W - dW),
-            Mistake("W comes back unchanged. Return the new value.", lambda W, dW, rate: W),
-            *[
-                Mistake(
-                    "That is only the step. Return W after taking it.",
-                    lambda W, dW, rate, sign=sign: sign * rate * dW,
-                )
-                for sign in (1, -1)
-            ],
         ],
     ),
 ]

@@ -80,6 +80,7 @@ def frozen(skipped: Callable[[str, int], bool]) -> Function:
     }
 
 
+ONE_LAYER = "a network of one layer, in which a loop over the hidden layers never runs"
 SATURATED = L_model_forward(np.array([[50.0]]), {"W1": np.ones((1, 1)), "b1": np.zeros((1, 1))})
 
 EXERCISES = [
@@ -91,7 +92,7 @@ EXERCISES = [
             "Layer l has layer_dims[l] units and layer_dims[l - 1] inputs. l starts at 1.",
             'Store f"W{l}", of shape (units, inputs), and f"b{l}", zeros of shape (units, 1).',
             "Make one generator before the loop, random = np.random.RandomState(1). Each W is "
-            "random.randn(units, inputs) divided by np.sqrt(inputs).",
+            "random.randn(units, inputs) divided by np.sqrt(inputs). That is Xavier's scale.",
         ],
         layout='The keys are f"W{l}" and f"b{l}", for l from 1 to len(layer_dims) - 1.',
         rule=judge_weights,
@@ -127,6 +128,7 @@ EXERCISES = [
             ),
         ],
         layout="Every layer, the last included, adds one cache to the list: ((A_prev, W, b), Z).",
+        where=lambda X, parameters: ONE_LAYER if len(parameters) == 2 else "",
     ),
     Exercise(
         L_model_backward,
@@ -163,6 +165,7 @@ EXERCISES = [
             "going through dAL fails once AL rounds to 0 or 1. Starting from dZ = AL - Y is safe.",
         ),
         spare_keys=True,
+        where=lambda AL, Y, caches: ONE_LAYER if len(caches) == 1 else "",
     ),
     Exercise(
         update_parameters,

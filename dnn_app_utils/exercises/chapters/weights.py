@@ -15,9 +15,7 @@ SCALES: dict[str, Callable[[int, int], float]] = {  # the spread, from the units
     "The weights are scaled by the layer's units, not its inputs.": lambda n_out, n_in: n_out**-0.5,
     "The square root is missing.": lambda n_out, n_in: 1 / n_in,
     "The weights are multiplied by the root.": lambda n_out, n_in: n_in**0.5,
-    "That is He's scale, sqrt(2 / inputs). It suits ReLU, but is not this chapter's.": (
-        lambda n_out, n_in: (2 / n_in) ** 0.5
-    ),
+    "He's 2 belongs inside the root.": lambda n_out, n_in: 2 / n_in**0.5,
 }
 
 
@@ -48,7 +46,7 @@ def judge_weights(parameters: Parameters, layer_dims: Sequence[int]) -> str:
     for l, W in large.items():
         if abs(W.mean()) > 6 * W.std() / np.sqrt(W.size):
             return f"W{l} is not centred on 0. Note that rand draws from 0 to 1, unlike randn."
-        if not has_spread(W, W.shape[1] ** -0.5):
+        if not any(has_spread(W, (gain / W.shape[1]) ** 0.5) for gain in (1, 2)):
             size = "large" if W.std() > W.shape[1] ** -0.5 else "small"
             causes = (
                 message
@@ -56,5 +54,8 @@ def judge_weights(parameters: Parameters, layer_dims: Sequence[int]) -> str:
                 if all(has_spread(V, scale(*V.shape)) for V in large.values())
             )
             cause = next(causes, f"The weights of W{l} are too {size}.")
-            return f"{cause}\nDivide standard normal numbers by the root of the layer's inputs."
+            return (
+                f"{cause}\nMultiply standard normal numbers by sqrt(1 / inputs), which is "
+                "Xavier's scale, or by sqrt(2 / inputs), which is He's."
+            )
     return ""

@@ -6,7 +6,7 @@ DB = "(A - Y).mean(keepdims=True)"
 
 RIGHT = {
     "flatten": [
-        "m, h, w, c = images.shape\nreturn np.transpose(images.reshape(m, h * w * c)) / 255.0",
+        "m, *rest = images.shape\nreturn np.transpose(images.reshape(m, np.prod(rest))) / 255.0",
         "return np.stack([picture.ravel() for picture in images], axis=1).astype('f') / 255",
     ],
     "sigmoid": [
@@ -42,6 +42,7 @@ WRONG = {
         "return images.reshape(-1, len(images)) / 255": "mixes pixels",
         "return images.reshape(-1, len(images))": "mixes pixels",
         f"return {ROWS}": "wrong way round",
+        "m, h, w, c = images.shape\nreturn images.reshape(m, h * w * c).T / 255": "only for grey",
         "images /= 255\nreturn images": "Make a new array",
         "return images.T.reshape(-1, len(images)) / 255": "Reshape before",
         "return images.reshape(209, -1).T / 255": "images.reshape(209, -1)",
@@ -95,6 +96,12 @@ WRONG = {
 }
 
 CAUTIONS = {
-    "sigmoid": {RIGHT["sigmoid"][0]: "overflows"},
-    "compute_cost": {RIGHT["compute_cost"][0]: "log(0)"},
+    "sigmoid": {
+        "return np.exp(Z) / (np.exp(Z) + 1), Z": "gives NaN",
+        "Z = Z.clip(-500, 500)\nreturn 1 / (1 + np.exp(-Z)), Z": "Clip a copy",
+    },
+    "compute_cost": {
+        RIGHT["compute_cost"][0]: "log(0)",
+        f"AL = np.clip(AL, 1e-20, 1 - 1e-20)\nreturn -{TERMS}.mean()": "np.maximum(1 - AL",
+    },
 }

@@ -63,6 +63,7 @@ update = edit(
 RIGHT = {
     "initialize_parameters_deep": [
         initialize(),
+        initialize(W="np.random.randn(n, k) * np.sqrt(2 / k)"),
         initialize(setup="r = np.random.default_rng()", W="r.normal(0, k**-0.5, (n, k))"),
         initialize(setup="", W="np.random.uniform(-1, 1, (n, k)) * np.sqrt(3 / k)"),
     ],
@@ -101,7 +102,7 @@ WRONG = {
         initialize(W="np.random.randn(n, k) / k"): "square root",
         initialize(W="np.random.randn(n, k) * k**0.5"): "multiplied",
         initialize(W="np.random.randn(n, k) / n**0.5"): "not its inputs",
-        initialize(W="np.random.randn(n, k) * (2 / k) ** 0.5"): "He's",
+        initialize(W="np.random.randn(n, k) * 2 / k**0.5"): "inside the root",
         initialize(W="np.random.randn(n, k) / k**0.5 / 3"): "too small",
         initialize(W="np.random.rand(n, k) / k**0.5"): "centred",
         initialize(W="np.random.randn(k, n) / k**0.5"): "(units, inputs)",
@@ -116,6 +117,7 @@ WRONG = {
         forward(hidden="tanh"): "hidden layers use tanh",
         forward(caches="caches"): "the last included",
         forward(caches="[cache] + caches[::-1]"): "reverse order",
+        forward(caches="caches + [cache] + [l][:0]"): "only for a network of one layer",
         forward(A="X"): "linear_activation_forward(X,",
     },
     "L_model_backward": {
