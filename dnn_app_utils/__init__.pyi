@@ -142,6 +142,8 @@ from .runs.models import softmax_regression as softmax_regression
 from .runs.network import Network as Network
 from .runs.recipes import RECIPES as RECIPES
 from .runs.recipes import Recipe as Recipe
+from .runs.run import Run as Run
+from .runs.run import load_run as load_run
 from .runs.scores import confusion_matrix as confusion_matrix
 from .runs.scores import precision_recall as precision_recall
 from .runs.scores import quantity_score as quantity_score
