@@ -120,6 +120,7 @@ from .runs.checkpoints import Checkpoint as Checkpoint
 from .runs.checkpoints import load_checkpoint as load_checkpoint
 from .runs.checkpoints import save_checkpoint as save_checkpoint
 from .runs.classify import classify as classify
+from .runs.classify import classify_rows as classify_rows
 from .runs.comparison import compare as compare
 from .runs.dense import L_model_backward as L_model_backward
 from .runs.dense import L_model_forward as L_model_forward
