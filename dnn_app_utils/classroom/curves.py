@@ -1,32 +1,46 @@
-"""Curves of cost and error: after a run, or live during one."""
+"""Curves of cost and error, after a run."""
 
-from collections.abc import Mapping
-from time import monotonic
-from typing import Any, Self
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
-from IPython.display import DisplayHandle
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, PercentFormatter
+from matplotlib.ticker import Locator, NullLocator
 from numpy.typing import ArrayLike
 
-from ..nets.events import EndBatch, EndPass, best_pass
+from ..ops import Array
 from ..runs.fit import Fit
-from ..runs.notebook import in_notebook
-from .style import BLUE, GREY, RED, bundle, figure, png, styled
+from .style import COLOURS, COST, figure
 
 DASHES = ["-", "--", "-.", ":"]  # so that curves differ by more than colour
 
 
-def log_scale(axes: Axes) -> None:
-    """A logarithmic y axis, labelled in plain numbers. Call it after plotting."""
+class RoundNumbers(Locator):
+    """Ticks for a logarithmic axis: a handful of round numbers, however wide the range is."""
+
+    def __call__(self) -> Sequence[float]:
+        assert self.axis
+        low, high = self.axis.get_view_interval()
+        powers = 10.0 ** np.arange(np.floor(np.log10(low)), np.log10(high) + 1)
+        steps = (1,) if high > 300 * low else (1, 2, 5) if high > 5 * low else range(1, 10)
+        ticks = [p * k for p in powers for k in steps if 0.999 * low <= p * k <= 1.001 * high]
+        return ticks[:: 1 + len(ticks) // 9]
+
+
+def log_axis(axes: Axes) -> None:
+    """A logarithmic y axis, labelled in plain numbers."""
     axes.set_yscale("log")
-    low, high = axes.get_ylim()
-    steps = (1,) if high > 300 * low else (1, 2, 5) if high > 5 * low else range(1, 10)
-    axes.yaxis.set_major_locator(LogLocator(subs=list(steps), numticks=7))
+    axes.yaxis.set_major_locator(RoundNumbers())
+    axes.yaxis.set_minor_locator(NullLocator())
     axes.yaxis.set_major_formatter("{x:g}")
-    axes.yaxis.set_minor_formatter(NullFormatter())
+
+
+def log_limits(values: Array) -> tuple[float, float]:
+    """The powers of ten on either side of these values."""
+    powers = np.log10(values[np.isfinite(values) & (values > 0)])
+    low, high = (powers.min(), powers.max()) if len(powers) else (-1, 0)
+    return 10.0 ** (np.ceil(low) - 1), 10.0 ** np.ceil(high)
 
 
 def plot_curves(
@@ -36,85 +50,72 @@ def plot_curves(
     ylabel: str,
     title: str = "",
     log: bool = False,
+    points: tuple[ArrayLike, ArrayLike] | None = None,
 ) -> Figure:
-    """One line for each name, through its (xs, ys)."""
-    with figure(f"figure: {ylabel} against {xlabel}", 9, 3.6) as fig:
-        axes = fig.subplots()
-        for i, (name, (xs, ys)) in enumerate(curves.items()):
-            axes.plot(xs, ys, DASHES[i % 4], label=name, marker="o" if np.size(xs) < 12 else "")
-        axes.set(xlabel=xlabel, ylabel=ylabel, title=title)
+    """One line for each name, through its (xs, ys). `points` are (xs, ys) to mark with dots."""
+    with figure(f"figure: {ylabel} against {xlabel}", 10, 3.7) as fig:
+        axes = fig.subplots(subplot_kw={"xlabel": xlabel, "ylabel": ylabel, "title": title})
+        lines = []
+        for i, (xs, ys) in enumerate(curves.values()):
+            marker = "o" if np.size(xs) < 12 and points is None else ""
+            style: dict[str, Any] = {
+                "c": COLOURS[i % len(COLOURS)],
+                "lw": 1.4 if np.size(xs) > 500 else 2.2,
+            }
+            lines += axes.plot(np.ravel(xs), np.ravel(ys), DASHES[i % 4], marker=marker, **style)
+        if points is not None:
+            axes.plot(*map(np.ravel, points), "o", c="black", ms=8)
         axes.grid(alpha=0.25)
-        axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+        if lines:
+            axes.legend(lines, list(curves), loc="center left", bbox_to_anchor=(1, 0.5))
         if log:
-            log_scale(axes)
+            log_axis(axes)
     return fig
 
 
-def plot_costs(fits: Mapping[str, Fit], title: str = "") -> Figure:
-    """The cost curve of each named run of `fit`."""
-    curves = {name: (run.iterations, run.costs) for name, run in fits.items()}
-    return plot_curves(curves, xlabel="iteration", ylabel="training cost", title=title)
+def plot_costs(runs: Any, title: str = "", *, log: bool = False) -> Figure:
+    """The cost curves of a list of runs, or of a dictionary from names to runs.
 
-
-class LiveCurves:
-    """An event handler that redraws one figure as training goes, with a bar for its progress.
-
-    with LiveCurves(passes=10) as curves:
-        trainer.train(batches, 10, curves, validation=held_out)
+    A run is what `fit` or `train` returns, a trainer, a checkpoint, a history or a list of costs.
     """
-
-    def __init__(self, passes: int) -> None:
-        self.passes = passes
-        self.history: list[EndPass] = []
-        self.handle = DisplayHandle()
-        self.drawn_at = monotonic()
-
-    def __enter__(self) -> Self:
-        if in_notebook():
-            self.handle.display(self.picture(), raw=True)
-        return self
-
-    def __call__(self, event: EndBatch | EndPass) -> None:
-        if isinstance(event, EndPass):
-            self.history.append(event)
-            if in_notebook() and monotonic() - self.drawn_at > 1.5:  # drawing delays training
-                self.handle.update(self.picture(), raw=True)
-
-    def __exit__(self, *error: object) -> None:
-        if in_notebook():
-            self.handle.update(self.picture(), raw=True)
+    curves: dict[str, tuple[ArrayLike, ArrayLike]] = {}
+    units: set[str] = set()
+    for name, run in named(runs).items():
+        history: Any = run.curve if isinstance(run, Fit) else getattr(run, "history", run)
+        if not hasattr(history, "__len__"):
+            raise ValueError(
+                f"{name} is a {type(run).__name__}, which keeps no costs. Give what fit or train "
+                "returned, a Trainer, its history, or a list of costs."
+            )
+        label = f"{name} (did not learn)" if did_not_learn(run) else name
+        if len(history) and hasattr(history[0], "pass_id"):
+            units.add("epoch")
+            curves[label] = ([end.pass_id for end in history], [end.cost for end in history])
+            if held := {end.pass_id: end.validation.cost for end in history if end.validation}:
+                curves[f"{name}, validation"] = (list(held), list(held.values()))
         else:
-            with figure("figure: training curves") as fig:
-                self.draw(fig)
+            units.add("iteration")
+            curves[label] = (range(np.size(history)), history)
+    xlabel = " or ".join(sorted(units))
+    return plot_curves(curves, xlabel=xlabel, ylabel=COST, title=title, log=log)
 
-    def picture(self) -> dict[str, Any]:
-        with styled():
-            self.draw(fig := Figure(figsize=(10, 3.8)))
-            picture = png(fig)
-        self.drawn_at = monotonic()
-        return bundle(picture, "figure: cost and error rate at each pass")
 
-    def draw(self, fig: Figure) -> None:
-        done = self.history[-1].pass_id if self.history else 0
-        filled = min(20, 20 * done // self.passes)
-        fig.suptitle(f"{'■' * filled}{'□' * (20 - filled)}  pass {done} of {self.passes}")
-        held = {end.pass_id: end.validation for end in self.history if end.validation}
-        lines: list[tuple[str, str, dict[int, Any]]] = [
-            ("training", BLUE, {end.pass_id: end for end in self.history}),
-            ("held out", RED, held),
-        ]
-        for axes, measure in zip(fig.subplots(1, 2), ["cost", "error_rate"], strict=True):
-            for (name, colour, ends), dashes in zip(lines, DASHES, strict=False):
-                values = [getattr(end, measure) for end in ends.values()]
-                if values:
-                    marker = "o" if self.passes <= 30 else ""
-                    axes.plot(list(ends), values, dashes, c=colour, marker=marker, ms=4, label=name)
-            if held:
-                axes.axvline(best_pass(self.history).pass_id, c=GREY, lw=1, label="lowest cost")
-            axes.set(xlabel="pass", ylabel=measure.replace("_", " "), xlim=(0, self.passes * 1.03))
-            axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
-            axes.set_ylim(bottom=0)
-            axes.grid(alpha=0.25)
-        axes.yaxis.set_major_formatter(PercentFormatter(1))
-        if self.history:
-            axes.legend()
+def named(runs: Any) -> dict[str, Any]:
+    """A dictionary from names to runs, given that, or a list of runs, or a single one."""
+    if isinstance(runs, Mapping):
+        return {str(name): run for name, run in runs.items()}
+    several = isinstance(runs, Sequence) and not any(
+        np.isscalar(item) or hasattr(item, "pass_id") for item in runs
+    )
+    runs = runs if several else [runs]
+    names = [getattr(run, "name", "run") for run in runs]
+    numbered = [
+        f"{n} {names[: i + 1].count(n)}" if names.count(n) > 1 else n for i, n in enumerate(names)
+    ]
+    return dict(zip(numbered, runs, strict=True))
+
+
+def did_not_learn(run: Any) -> bool:
+    if isinstance(run, Fit):
+        return run.verdict.failed
+    return bool(getattr(run, "warning", "")) and getattr(run, "finished", True)

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from math import ceil, isqrt
-from textwrap import shorten
+from os.path import commonprefix
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure, SubFigure
+from matplotlib.figure import Figure
+from matplotlib.image import AxesImage
 from numpy.typing import ArrayLike
 
 from ..data.imageset import ImageSet
@@ -16,38 +17,61 @@ from ..runs.dense_checks import check_labels, check_probabilities
 from .style import SIGNED, figure
 
 
-def class_name(name: Any) -> str:
-    """As text, and short enough to fit above a picture."""
-    text = shorten(name.decode() if isinstance(name, bytes) else str(name), 1000)
-    return text if len(text) <= 12 else text[:11] + "…"
+def as_text(name: Any) -> str:
+    return " ".join((name.decode() if isinstance(name, bytes) else str(name)).split())
+
+
+def short_names(classes: Sequence[Any] | Array, width: int = 12) -> list[str]:
+    """Names that fit above a picture. A long one keeps the part that tells it from the others."""
+    names = [as_text(name) for name in classes]
+
+    def shorten(name: str) -> str:
+        if len(name) <= width:
+            return name
+        shared = max((len(commonprefix([name, n])) for n in names if n != name), default=0)
+        if shared < width - 3:
+            return name[: width - 1] + "…"
+        start = min(shared, len(name) - width + 4)
+        return f"{name[:3]}…{name[start : start + width - 4]}"
+
+    short = [shorten(name) for name in names]
+    clash = {s for s, name in zip(short, names, strict=True) if names[short.index(s)] != name}
+    return [f"{s[:-3]}#{k}" if s in clash else s for k, s in enumerate(short)]
+
+
+def every_class(labels: Array, count: int) -> Array:
+    """The positions of the first example of each class, then of the second, and so on."""
+    order = np.argsort(labels, kind="stable")
+    rank = np.empty(len(labels), int)
+    rank[order] = np.arange(len(labels)) - np.searchsorted(labels[order], labels[order])
+    return np.argsort(rank, kind="stable")[:count]
 
 
 def draw_picture(axes: Axes, image: Array, title: str = "") -> None:
     axes.imshow(image, vmin=0, vmax=255 if image.dtype == np.uint8 else 1)
-    axes.set_title(title, fontsize=12)
+    axes.set_title(title)
     axes.set_axis_off()
 
 
-def draw_grid(
-    fig: Figure | SubFigure, images: Sequence[Array] | Array, titles: Sequence[str], columns: int
-) -> list[Axes]:
-    grid = fig.add_gridspec(max(1, ceil(len(images) / columns)), columns)
-    cells = [fig.add_subplot(grid[i]) for i in range(len(images))]
-    for axes, image, title in zip(cells, images, titles, strict=True):
-        draw_picture(axes, image, title)
-    return cells
+def grid(fig: Figure, count: int, columns: int) -> list[Axes]:
+    places = fig.add_gridspec(max(1, ceil(count / columns)), columns)
+    return [fig.add_subplot(places[i]) for i in range(count)]
 
 
 def show_pictures(images: Sequence[Array] | Array, titles: Sequence[str] | None = None) -> Figure:
     """Pictures in rows of eight, each with its title."""
     with figure(f"figure: {len(images)} pictures", 10, 1.6 * max(1, ceil(len(images) / 8))) as fig:
-        draw_grid(fig, images, titles or [""] * len(images), columns=min(8, len(images)) or 1)
+        cells = grid(fig, len(images), min(8, len(images)) or 1)
+        for axes, image, title in zip(cells, images, titles or [""] * len(images), strict=True):
+            draw_picture(axes, image, title)
     return fig
 
 
 def show_examples(data: ImageSet) -> Figure:
-    """The first sixteen pictures of a set, with their classes."""
-    return show_pictures(data.images[:16], [class_name(data.classes[k]) for k in data.labels[:16]])
+    """Sixteen pictures of a set with their classes, or up to 48, so as to show every class."""
+    chosen = every_class(data.labels, 8 * min(6, max(2, ceil(len(data.classes) / 8))))
+    names = short_names(data.classes)
+    return show_pictures(data.images[chosen], [names[k] for k in data.labels[chosen]])
 
 
 def class_probabilities(probabilities: ArrayLike, data: ImageSet) -> Array:
@@ -69,17 +93,15 @@ def mistakes(data: ImageSet, P: Array) -> Array:
 
 
 def draw_mistakes(
-    fig: Figure | SubFigure,
-    data: ImageSet,
-    P: Array,
-    chosen: Array,
-    columns: int,
-    sure: bool = True,
+    cells: list[Axes], data: ImageSet, P: Array, chosen: Array, sure: bool = True
 ) -> None:
-    names = [class_name(name) for name in data.classes]
-    titles = [f"said {names[P[:, i].argmax()]}\ntruly {names[data.labels[i]]}" for i in chosen]
-    for axes, i in zip(draw_grid(fig, data.images[chosen], titles, columns), chosen, strict=True):
-        badge = f"{min(0.99, P[:, i].max()):.0%} sure" * sure
+    names = short_names(data.classes)
+    for axes, i in zip(cells, chosen, strict=False):
+        title = f"said {names[P[:, i].argmax()]}\ntruly {names[data.labels[i]]}"
+        draw_picture(axes, data.images[i])
+        room = 110 * axes.get_position().width * axes.figure.bbox.width / axes.figure.dpi
+        axes.set_title(title, size=min(12, room / max(map(len, title.split("\n")))))
+        badge = f"{min(0.99, P[:, i].max()):.0%} sure" if sure else ""
         box = {"facecolor": "white", "linewidth": 0, "pad": 1}
         axes.text(1, 0, badge, transform=axes.transAxes, size=10, ha="right", va="bottom", bbox=box)
 
@@ -98,7 +120,7 @@ def show_mistakes(data: ImageSet, probabilities: ArrayLike, *, most: int = 12) -
         fig.suptitle(
             f"{len(wrong)} of {len(data)} mislabeled{which}{', most confident first' * graded}"
         )
-        draw_mistakes(fig, data, P, wrong[:most], 6, graded)
+        draw_mistakes(grid(fig, len(wrong[:most]), 6), data, P, wrong[:most], graded)
     return fig
 
 
@@ -127,28 +149,27 @@ def print_mislabeled_images(
         raise ValueError(f"{len(X)} features are not a square picture. Give its shape=(h, w, 3).")
     pixels = np.rint(X.T * (255 if X.max() <= 1 else 1)).clip(0, 255).astype(np.uint8)
     labels = check_labels(y, p.size)[0].astype(np.int64)
-    data = ImageSet(pixels.reshape(-1, *shape), labels, [class_name(name) for name in classes])
+    data = ImageSet(pixels.reshape(-1, *shape), labels, [as_text(name) for name in classes])
     return show_mistakes(data, p, most=most)
 
 
-def draw_maps(axes: Axes, maps: Array, columns: int, title: str, colorbar: bool = True) -> None:
+def draw_maps(axes: Axes, maps: Array, columns: int, title: str) -> AxesImage:
     """Tile (count, height, width) signed values in one picture: blue below 0, orange above."""
     count, height, width = maps.shape
     rows = ceil(count / columns)
     tiles = np.full((rows * columns, height + 1, width + 1), np.nan)
     tiles[:count, :-1, :-1] = maps
     mosaic = tiles.reshape(rows, columns, height + 1, -1).swapaxes(1, 2)
-    limit = float(np.abs(maps).max()) or 1
+    limit = float(np.nanmax(np.abs(maps))) or 1
     image = axes.imshow(
         mosaic.reshape(rows * (height + 1), -1)[:-1, :-1],
         cmap=SIGNED.with_extremes(bad="#BBBBBB"),
         vmin=-limit,
         vmax=limit,
     )
-    if colorbar:
-        axes.figure.colorbar(image, cax=axes.inset_axes((1.02, 0, 0.03, 1)), format="{x:.2g}")
     axes.set_title(title)
     axes.set_axis_off()
+    return image
 
 
 def show_weights(W: Array, title: str, *, shape: tuple[int, ...] | None = None) -> Figure:
@@ -163,5 +184,6 @@ def show_weights(W: Array, title: str, *, shape: tuple[int, ...] | None = None) 
     columns = min(10, len(maps))
     height = min(3.6, 0.7 + 8.5 * ceil(len(maps) / columns) / columns)
     with figure("figure: weights as pictures", 10, height) as fig:
-        draw_maps(fig.subplots(), maps, columns, title)
+        image = draw_maps(axes := fig.subplots(), maps, columns, title)
+        fig.colorbar(image, cax=axes.inset_axes((1.02, 0, 0.03, 1)), format="{x:.2g}")
     return fig

@@ -1,8 +1,11 @@
-"""Results side by side: intervals, the scoreboard, the published runs, and library source."""
+"""Results side by side: tables, intervals, the published runs, and library source."""
 
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Mapping, Sequence
 from html import escape
+from textwrap import dedent
+from typing import Any
 
 from IPython.display import display
 from matplotlib.figure import Figure
@@ -10,20 +13,29 @@ from matplotlib.ticker import PercentFormatter
 
 from ..data.cats import PhotographsMissing, photographs
 from ..data.imageset import ImageSet
-from ..ops.substitution import Substitutes
+from ..runs.choosing import Answers
 from ..runs.dense import flatten, probabilities
 from ..runs.fit import fit
 from ..runs.published import DENSE_RECIPES, REFERENCE
 from ..runs.scores import Score, score
-from ..runs.train import Run
 from .curves import plot_curves
-from .style import BLUE, GREY, figure
+from .style import BLUE, COST, GREY, figure
 
 
-def show_source(function: Callable) -> None:
-    """Show a function of the library, from its real source."""
-    source = inspect.getsource(function)
-    display({"text/markdown": f"```python\n{source}```", "text/plain": source}, raw=True)
+def show_source(*things: Any) -> None:
+    """Show functions, classes or methods of the library, from their real source."""
+    sources = []
+    for thing in things:
+        try:
+            source = dedent(inspect.getsource(getattr(thing, "fget", thing)))
+        except (TypeError, OSError):
+            raise ValueError(
+                f"there is no source file for {thing!r:.60}. Give a function, a class or a method "
+                "of the library, without brackets: show_source(dnn.sigmoid)."
+            ) from None
+        sources.append(re.sub(r"(?m)^@replaceable\n", "", source))
+    text = "\n\n".join(sources)
+    display({"text/markdown": f"```python\n{text}```", "text/plain": text}, raw=True)
 
 
 def show_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
@@ -55,25 +67,13 @@ def plot_scores(scores: Mapping[str, Score], title: str = "") -> Figure:
     return fig
 
 
-def scoreboard(runs: Sequence[Run]) -> None:
-    """Every run on its test set, beside the baseline of always giving the commonest answer."""
-    rows = []
-    for run in runs:
-        s = run.test_score()
-        rows.append(
-            [run.model, run.test.name, f"{s.correct}/{s.total}", f"{s.accuracy:.2%}"]
-            + ["{:.1%} to {:.1%}".format(*s.interval), f"{s.baseline:.1%}"]
-            + [f"{run.network.parameter_count:,}", f"{run.seconds:.1f} s"]
-        )
-    header = "model,data,correct,accuracy,95% interval,baseline,parameters,training"
-    show_table(header.split(","), rows)
-
-
-def published_run(model: str, *, workbook: Substitutes | None = None) -> ImageSet | None:
+def published_run(model: str, *, workbook: Answers | None = None) -> ImageSet | None:
     """Train a dense model on the photographs, and set its numbers beside the reference ones.
 
     Returns the photographs, or None if they cannot be had. It never shows one.
     """
+    if model not in DENSE_RECIPES:
+        raise ValueError(f"there is no published run {model!r}. Choose from {list(DENSE_RECIPES)}.")
     try:
         photos = photographs()
     except PhotographsMissing as error:
@@ -92,6 +92,9 @@ def published_run(model: str, *, workbook: Substitutes | None = None) -> ImageSe
         ours = score(probabilities(flatten(part.images), run.parameters) > 0.5, part.labels)
         print(f"{name:>5}: {ours}; {reference.source}: {theirs}/{len(part)}")
     hundreds = range(0, recipe.iterations, 100)
-    curves = {"ours": (run.iterations, run.costs), reference.source: (hundreds, reference.costs)}
-    plot_curves(curves, xlabel="iteration", ylabel="training cost", title="On the photographs")
+    curves = {
+        "ours": (range(len(run.curve)), run.curve),
+        reference.source: (hundreds, reference.costs),
+    }
+    plot_curves(curves, xlabel="iteration", ylabel=COST, title="On the photographs")
     return photos

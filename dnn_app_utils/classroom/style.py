@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 import matplotlib.style
+import numpy as np
 from cycler import cycler
 from IPython.display import display
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -26,6 +27,7 @@ BLUE, RED, GREEN, PINK, ORANGE, SKY = COLOURS = [
     "#56B4E9",
 ]
 GREY = "#6B6B6B"
+COST = "cost (mean loss)"  # the label of an axis
 SIGNED = matplotlib.colors.LinearSegmentedColormap.from_list("signed", [BLUE, "white", RED])
 # For class names in other scripts, where the computer has a font for them.
 WIDE_FONTS = {"Microsoft YaHei", "Arial Unicode MS", "Noto Sans CJK JP", "WenQuanYi Zen Hei"}
@@ -36,6 +38,7 @@ STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # a class called "$5" is text, not a formula
     "text.usetex": False,
     "axes.titlesize": 13,
+    "axes.titley": 1.0,
     "figure.titlesize": 14,
     "legend.fontsize": 12,
     "legend.frameon": False,
@@ -62,12 +65,16 @@ class Picture(Figure):
         pass
 
 
-def png(figure: Figure) -> bytes:
-    canvas = FigureCanvasAgg(figure)
-    canvas.draw()
-    pixels = Image.frombuffer("RGBA", canvas.get_width_height(), bytes(canvas.buffer_rgba()))
-    pixels.convert("RGB").save(buffer := io.BytesIO(), "png", compress_level=4)
+def encode(canvas: FigureCanvasAgg, kind: str) -> bytes:
+    """What has been drawn, as a "png" to keep or as a "jpeg", which is several times quicker."""
+    pixels = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+    pixels.save(buffer := io.BytesIO(), kind, compress_level=4, quality=90, subsampling=0)
     return buffer.getvalue()
+
+
+def png(figure: Figure) -> bytes:
+    (canvas := FigureCanvasAgg(figure)).draw()
+    return encode(canvas, "png")
 
 
 def bundle(picture: bytes, description: str) -> dict[str, Any]:

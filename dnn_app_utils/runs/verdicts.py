@@ -16,12 +16,17 @@ from ..ops import Array
 class Verdict:
     kind: str  # "learning", "stalled", "unstable", "collapsed" or "diverged"
     reason: str
-    advice: str = ""  # "lower rate", "higher rate", "less l2", "smaller weights" or none
+    advice: str = ""  # a key of ADVICE
     learned: bool = False  # it did clearly better than giving every example the same answer
 
     @property
     def failed(self) -> bool:
         return self.kind in ("collapsed", "diverged")
+
+    def advising(self, advice: str) -> "Verdict":
+        """The same finding with other advice, for a caller that knows the cause better."""
+        seen = self.reason.removesuffix(ADVICE[self.advice]).rstrip(". ")
+        return verdict(self.kind, seen, advice, self.learned)
 
     def __str__(self) -> str:
         return f"{self.kind.capitalize()}: {self.reason}"
@@ -32,6 +37,7 @@ ADVICE = {
     "higher rate": "Raise the learning rate, or train for longer.",
     "less l2": "L2 holds the weights back, so lower it.",
     "smaller weights": "Start with smaller weights.",
+    "larger weights": "Start with larger weights.",
     "": "",
 }
 

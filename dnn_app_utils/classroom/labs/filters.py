@@ -1,19 +1,18 @@
-"""Labs on convolution: what a filter finds, what a layer costs, and what LeNet's layers see."""
-
-from copy import deepcopy
+"""Labs on convolution: what a filter finds, and what a layer costs."""
 
 import ipywidgets as widgets
 import numpy as np
 from matplotlib.figure import Figure
 
 from ...data.imageset import ImageSet
-from ...nets.network import Network
 from ...ops import Array
 from ...ops.convolution import conv_forward
 from ...ops.shapes import conv_arithmetic
-from ..pictures import class_name, draw_maps, draw_picture
+from ..pictures import draw_maps, draw_picture, every_class
 from ..style import BLUE, GREY
-from .lab import Lab, menu, slider
+from .controls import menu, slider
+from .lab import Lab
+from .stage import panel
 
 KERNELS = {
     "vertical edges": [-1, 0, 1, -2, 0, 2, -1, 0, 1],
@@ -26,8 +25,8 @@ KERNELS = {
 
 
 def some_pictures(data: ImageSet) -> tuple[Array, widgets.IntSlider]:
-    """A lab's own copy of the first fifty pictures, and a slider to choose among them."""
-    images = data.images[:50].copy()
+    """A lab's own copy of fifty pictures, and a slider to choose among them."""
+    images = data.images[every_class(data.labels, 50)]
     return images, slider("picture", 0, 0, len(images) - 1)
 
 
@@ -35,39 +34,44 @@ class KernelLab(Lab):
     """Edit the nine weights of a filter, and see its map."""
 
     description = "lab: a picture, a 3x3 filter and the map that it makes"
-    size = (8.5, 2.9)
+    size = (10.5, 3.4)
 
     def __init__(self, data: ImageSet) -> None:
         self.images, picture = some_pictures(data)
         self.cells = {
-            f"w{i // 3}{i % 3}": widgets.BoundedFloatText(w, min=-99, max=99, step=1)
+            f"w{i // 3}{i % 3}": widgets.BoundedFloatText(
+                w, min=-99, max=99, step=1, continuous_update=True
+            )
             for i, w in enumerate(KERNELS["vertical edges"])
         }
-        for cell in self.cells.values():
-            cell.layout.width = "60px"
         self.presets = menu("start from", list(KERNELS))
         self.presets.observe(self.on_preset, "value")
         super().__init__(picture=picture, **self.cells)
 
     def arrange(self, controls: widgets.Box) -> widgets.Box:
-        columns = {"grid_template_columns": "repeat(3, 66px)"}
+        columns = {"grid_template_columns": "repeat(3, auto)"}
         editor = widgets.GridBox(list(self.cells.values()), layout=columns)
-        controls.children = [widgets.VBox([self.presets, self.controls["picture"]]), editor]
+        controls.children = [self.controls["picture"], editor, self.presets]
         return super().arrange(controls)
 
     def on_preset(self, change: dict[str, str]) -> None:
-        self.set(**dict(zip(self.cells, KERNELS[change["new"]], strict=True)))
+        self.move(**dict(zip(self.cells, KERNELS[change["new"]], strict=True)))
 
-    def draw(self, fig: Figure, picture: int, **weights: float) -> str:
-        W = np.array([cell.value for cell in self.cells.values()]).reshape(1, 1, 3, 3)
+    def set_up(self, fig: Figure) -> None:
+        self.panels = [
+            panel(fig, *edges, 0.02) for edges in [(0.02, 0.34), (0.39, 0.59), (0.64, 0.96)]
+        ]
+
+    def draw(self, picture: int, **weights: float) -> str:
+        W = np.array(list(weights.values())).reshape(1, 1, 3, 3)
         grey = np.atleast_3d(self.images[picture]).mean(axis=2) / 255
         Z, _ = conv_forward(grey[None, :, :, None], W, np.zeros((1, 1)))
-        left, middle, right = fig.subplots(1, 3, width_ratios=[3, 2, 3])
+        left, middle, right = self.panels
         draw_picture(left, grey, "picture")
-        draw_maps(middle, W[0], 1, "filter", colorbar=False)
+        draw_maps(middle, W[0], 1, "filter")
         for (row, column), w in np.ndenumerate(W[0, 0]):
-            middle.text(column, row, f"{w:g}", ha="center", va="center")
-        draw_maps(right, Z[..., 0], 1, "map")
+            middle.text(column, row, f"{w:g}", ha="center", va="center", size=16)
+        draw_maps(right, Z[..., 0], 1, f"map, from {Z.min():.2g} to {Z.max():.2g}")
         return "Orange is where the picture matches the filter, and blue where it is the opposite."
 
 
@@ -75,7 +79,7 @@ class ShapeLab(Lab):
     """Work out a convolution layer's output and parameters."""
 
     description = "lab: the size of a convolution layer, with and without weight sharing"
-    size = (10, 1.9)
+    size = (10.5, 2.6)
 
     def __init__(self) -> None:
         super().__init__(
@@ -87,59 +91,25 @@ class ShapeLab(Lab):
             padding=slider("padding", 0, 0, 7),
         )
 
+    def set_up(self, fig: Figure) -> None:
+        self.axes = panel(fig, 0.2, 0.97, 0.23, 0.85, xscale="log", xlabel="parameters (log scale)")
+        self.axes.set_yticks([0, 1], ["a filter for each unit", "shared filters"])
+        self.axes.set(xlim=(1, 1e15), ylim=(-0.6, 1.6))
+        self.axes.set_xticks([1, 1e3, 1e6, 1e9], ["1", "a thousand", "a million", "a billion"])
+        self.axes.minorticks_off()
+
     def draw(
-        self,
-        fig: Figure,
-        side: int,
-        channels: int,
-        filters: int,
-        size: int,
-        stride: int,
-        padding: int,
+        self, side: int, channels: int, filters: int, size: int, stride: int, padding: int
     ) -> str:
         layer = conv_arithmetic((channels, side, side), filters, size, stride, padding)
         counts = [layer.unshared_parameters, layer.parameters]
-        axes = fig.subplots()
-        bars = axes.barh(["a filter for each unit", "shared filters"], counts, color=[GREY, BLUE])
-        axes.bar_label(bars, [f"{count:,}" for count in counts], padding=6)
+        bars = self.axes.barh([0, 1], counts, color=[GREY, BLUE])
+        self.axes.bar_label(bars, [f"{count:,}" for count in counts], padding=6)
         out = layer.shape[1]
         title = f"{side}x{side}x{channels} becomes {out}x{out}x{filters}: {layer.units:,} units"
-        axes.set(
-            xscale="log", xlim=(1, counts[0] * 40), xlabel="parameters (log scale)", title=title
-        )
-        axes.xaxis.set_major_formatter("{x:.0e}")
-        axes.minorticks_off()
+        self.axes.set_title(title)
         self.outcome = f"{title}, {counts[1]:,} parameters ({counts[0]:,} without sharing)"
-        spare = (side - size + 2 * padding) % stride
-        note = (
-            f" The stride does not divide evenly, so the last {spare} rows and columns go unseen."
-        )
-        return f"({side} - {size} + 2 × {padding}) // {stride} + 1 = {out}.{note * bool(spare)}"
-
-
-class FeatureLab(Lab):
-    """Follow one picture through a trained network, layer by layer."""
-
-    description = "lab: a picture and its feature maps at one layer"
-
-    def __init__(self, network: Network, data: ImageSet) -> None:
-        self.network, self.classes = deepcopy(network), list(data.classes)
-        self.images, picture = some_pictures(data)
-        layers = [
-            (f"{i + 1}: {type(network.layers[i]).__name__}", i)
-            for i, shape in enumerate(network.shapes[1:])
-            if len(shape) == 3
-        ]
-        if not layers:
-            raise ValueError("this network has no convolution, so it makes no feature maps.")
-        super().__init__(picture=picture, layer=menu("after layer", layers))
-
-    def draw(self, fig: Figure, picture: int, layer: int) -> str:
-        image = self.images[picture]
-        maps = self.network.activations(image)[layer]
-        left, right = fig.subplots(1, 2, width_ratios=[1, 4])
-        draw_picture(left, image, "picture")
-        title = "{} maps of {}x{}".format(*maps.shape)
-        draw_maps(right, maps, int(np.ceil(np.sqrt(2 * len(maps)))), title)
-        answer = class_name(self.classes[self.network.predict(image[None])[0]])
-        return f"Orange is positive, and blue negative. The network's answer is {answer}."
+        working = f"({side} - {size} + 2 × {padding}) // {stride} + 1 = {out}."
+        if spare := (side - size + 2 * padding) % stride:
+            working += f" The stride does not divide evenly, so {spare} rows and columns go unseen."
+        return working

@@ -1,111 +1,146 @@
-"""What every lab shares: its layout, its busy sign, its errors and its picture when saved."""
+"""What every lab shares: its controls, its errors, and its picture when there is no kernel."""
 
-from html import escape
-from math import floor, log10
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import ipywidgets as widgets
+import numpy as np
+from IPython import get_ipython
+from IPython.display import display
 from matplotlib.figure import Figure
 
-from ..style import bundle, png, styled
+from ...exercises.workbook import Workbook
+from ...runs.choosing import choosing
+from ...runs.notebook import stoppable
+from ..style import bundle, encode
+from .browser import Screen
+from .controls import reading
+from .stage import Stage
 
-LABELLED = {"style": {"description_width": "initial"}, "layout": {"margin": "2px 24px 2px 0"}}
-
-
-def slider(label: str, value: int, low: int, high: int, step: int = 1) -> widgets.IntSlider:
-    options = {"description": label, "continuous_update": False, **LABELLED}
-    return widgets.IntSlider(value, low, high, step, **options)
-
-
-def log_slider(label: str, value: float, low: float, high: float) -> widgets.FloatLogSlider:
-    """Ten stops to each factor of ten, placed so that the starting value is one of them."""
-    below, above = (floor(10 * log10(ratio) + 1e-9) / 10 for ratio in (value / low, high / value))
-    control = widgets.FloatLogSlider(
-        value=value,
-        min=log10(value) - below,
-        max=log10(value) + above,
-        step=0.1,
-        readout_format=".2g",
-        description=label,
-        continuous_update=False,
-        **LABELLED,
-    )
-    control.layout.width = "400px"
-    return control
-
-
-def menu(label: str, options: list[Any], value: Any = None) -> widgets.Dropdown:
-    control = widgets.Dropdown(options=options, description=label, **LABELLED)
-    control.layout.width = "auto"
-    if value is not None:
-        control.value = value
-    return control
+# A lab is three outputs: this note, its picture and its widget. A widget dies with its kernel, so
+# the style shows either the widget, if it is alive, or else the other two.
+NOTED = ".jp-OutputArea-child:has(.dnn-lab-note)"
+NOTE = f"""<style>
+{NOTED}:has(+ * + * .dnn-lab), {NOTED} + :has(+ * .dnn-lab), {NOTED} + * + :not(:has(.dnn-lab))
+{{ display: none !important; }}
+</style><em class="dnn-lab-note">This is a picture of a lab.
+Run the cells down to this one to make it live.</em>"""
 
 
 class Lab:
     """A subclass passes its controls by name, and `draw` gets their values under those names."""
 
     description = "lab"
-    size = (10.0, 3.8)
+    size = (10.5, 3.8)
+    pointing = ""  # "press" or "hover", in a lab that has a `point` method
 
-    def __init__(self, *extras: widgets.Widget, **controls: widgets.ValueWidget) -> None:
-        self.controls = controls
-        self.figure = Figure(figsize=self.size, dpi=90, facecolor="white", layout="constrained")
-        self.image = widgets.Image(format="png", layout={"max_width": "100%", "flex": "none"})
-        self.status = widgets.HTML()
+    def __init__(
+        self, *extras: widgets.Widget, workbook: Workbook | None = None, **controls: Any
+    ) -> None:
+        self.controls, self.workbook = controls, workbook
+        self.stage = Stage(self.size, self.set_up)
+        self.figure = self.stage.figure
+        self.screen = Screen(self.on_request, description=self.description, pointing=self.pointing)
+        self.screen.add_class("dnn-lab-screen")
         self.error: Exception | None = None
         self.outcome = ""  # a few words on the last drawing, which `set` prints
-        self.changes, self.waiting = 0, False
+        self.changes, self.holding = 0, False
+        self.answers = self.passed()
         for control in controls.values():
             control.observe(self.on_change, "value")
-        self.view = self.arrange(widgets.Box([*extras, *controls.values()]))
-        self.refresh()
-        self.raise_error()
+        box = widgets.Box([*controls.values(), *extras]).add_class("dnn-lab-controls")
+        self.view = self.arrange(box).add_class("dnn-lab")
+        self.complete()
+        if shell := get_ipython():
+            shell.events.register("post_run_cell", self.after_cell)
 
     def arrange(self, controls: widgets.Box) -> widgets.Box:
-        controls.layout.flex_flow = "row wrap"
-        layout = {"align_items": "flex-start"}
-        return widgets.VBox([controls, self.status, self.image], layout=layout)
+        return widgets.VBox([controls, self.screen])
 
-    def draw(self, fig: Figure, *args: Any, **values: Any) -> str:
-        """Fill the empty figure, and return a sentence about it."""
+    def set_up(self, fig: Figure) -> None:
+        """Make the axes, and draw whatever never changes."""
         raise NotImplementedError
 
-    def on_change(self, change: object = None) -> None:
+    def draw(self, *args: Any, **values: Any) -> str:
+        """Add the rest to the axes, and return a sentence about it."""
+        raise NotImplementedError
+
+    def point(self, across: float, down: float) -> None:
+        """The pointer is at these fractions of the picture."""
+
+    def passed(self) -> dict[str, Any]:
+        return dict(self.workbook.answers()) if self.workbook else {}
+
+    def credit(self, *functions: Any) -> str:
+        """A second line for the sentence, on whose code is running."""
+        return f"\n{self.workbook.credit(*functions)}" if self.workbook else ""
+
+    def forget(self) -> None:
+        """Drop whatever was worked out earlier."""
+
+    def after_cell(self, result: Any) -> None:
+        if self.passed() != self.answers:
+            self.screen.more = True
+
+    def on_request(self, request: dict[str, Any], content: bytes) -> None:
+        if request["do"] == "point":
+            self.point(*request["at"])
+        elif self.screen.more:
+            self.advance()
+
+    def advance(self) -> None:
+        self.refresh()
+
+    def on_change(self, change: Any) -> None:
         self.changes += 1
-        if not self.waiting:
+        if not self.holding:
             self.refresh()
 
-    def refresh(self) -> None:
-        self.say("Working…")
-        self.image.layout.border = "3px dashed #E69F00"
-        values = {name: control.value for name, control in self.controls.items()}
-        values |= {name: float(f"{v:.2g}") for name, v in values.items() if type(v) is float}
-        self.error = None
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Controls that move inside this block draw nothing."""
+        before, self.holding = self.holding, True
         try:
-            with styled():
-                self.figure.clear()
-                message = self.draw(self.figure, **values)
-                self.image.value = png(self.figure)
-            self.say(message)
-        except KeyboardInterrupt:
-            self.say("Stopped. Move a control to try again.")
-            raise
-        except Exception as error:  # raised in a callback, it would go to a log that nobody reads
-            self.error = error
-            kind = "" if isinstance(error, ValueError) else f"{type(error).__name__}: "
-            self.say(f"That did not work. {kind}{error}", "var(--jp-error-color1, #D55E00)")
+            yield
         finally:
-            stale = self.error is not None
-            self.image.layout.border = "3px solid transparent"
-            self.image.layout.visibility = "hidden" if stale else "visible"
+            self.holding = before
 
-    def say(self, message: str, colour: str = "inherit") -> None:
-        style = f"font-size: 15px; line-height: 1.4; min-height: 2.8em; color: {colour}"
-        lines = escape(message).replace("\n", "<br>")
-        self.status.value = f'<div role="status" style="{style}">{lines}</div>'
+    def move(self, **values: Any) -> None:
+        """Move several controls, and draw once if any has moved."""
+        before = self.changes
+        with self.held():
+            for name, value in values.items():
+                self.controls[name].value = value
+        if self.changes > before and not self.holding:
+            self.refresh()
 
-    def raise_error(self) -> None:
+    def render(self, values: dict[str, Any], complete: bool) -> tuple[str, bool]:
+        """Draw. Returns the sentence, and whether another frame is to come."""
+        return self.draw(**values), False
+
+    def refresh(self, complete: bool = False) -> None:
+        """Send the browser a frame. With `complete`, do all the work for it, however long."""
+        if self.passed() != self.answers:
+            self.answers = self.passed()
+            self.forget()
+        values = {name: reading(control) for name, control in self.controls.items()}
+        self.error, words, more = None, "Stopped. Move a control to try again.", False
+        with self.screen.hold_sync():
+            try:
+                with choosing(self.workbook), np.errstate(all="ignore"), self.stage.frame():
+                    words, more = self.render(values, complete)
+                self.screen.frame = encode(self.stage.canvas, "jpeg")
+            except Exception as error:  # raised in a callback, it would go to a log nobody reads
+                kind = "" if isinstance(error, ValueError) else f"{type(error).__name__}: "
+                self.error, words, more = error, f"That did not work. {kind}{error}", False
+            finally:
+                self.screen.words, self.screen.more = words, more
+                self.screen.failed = self.error is not None
+
+    def complete(self) -> None:
+        with stoppable("Stopped. Run this cell again to use the lab."):
+            self.refresh(complete=True)
         if self.error:
             raise self.error
 
@@ -114,21 +149,19 @@ class Lab:
         if unknown := set(values) - set(self.controls):
             raise ValueError(f"this lab's controls are {list(self.controls)}, not {unknown}.")
         moved = {name: v for name, v in values.items() if self.controls[name].value != v}
-        before, self.waiting = self.changes, len(moved) > 1  # for several, draw once, at the end
-        try:
-            for name, value in moved.items():
-                self.controls[name].value = value
-        finally:
-            self.waiting = False
+        before = self.changes
+        with self.held():
+            self.move(**moved)
         if self.changes - before < len(moved):
             raise RuntimeError("a control did not respond. It may be at the end of its range.")
-        if len(moved) > 1:
-            self.refresh()
-        self.raise_error()
+        self.complete()
         if self.outcome:
             print(self.outcome)
 
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        """The live widget where there is a kernel, and its present picture everywhere else."""
-        picture = bundle(bytes(self.image.value), self.description)
-        return self.view._repr_mimebundle_() | picture
+    def _ipython_display_(self) -> None:
+        picture = bundle(encode(self.stage.canvas, "png"), self.description)
+        shown_as = {"image/png": {"width": round(90 * self.size[0])}}
+        live = {"text/html": "<span></span>", "text/plain": "<its controls>"}
+        display({"text/html": NOTE, "text/plain": "<run the cells to make it live>"}, raw=True)
+        display(picture, metadata=shown_as, raw=True)
+        display(self.view._repr_mimebundle_() | live, raw=True)

@@ -2,84 +2,94 @@
 
 import io
 from copy import deepcopy
-from pathlib import Path
 from typing import Any
 
-import anywidget
 import ipywidgets as widgets
 import numpy as np
-import traitlets
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from ...data.locations import shipped
 from ...runs.checkpoints import Checkpoint
 from ...runs.classify import classify
-from ..pictures import class_name, draw_picture
+from ..pictures import draw_picture, short_names
 from ..style import BLUE, GREY
+from .browser import MAX_UPLOAD, PictureSource
 from .lab import Lab
+from .stage import panel
 
-MAX_UPLOAD = 200 * 10**6  # bytes
 
-
-class PictureSource(anywidget.AnyWidget):
-    """A file chooser, or a drawing pad. The picture arrives in pieces, as Jupyter drops any
-    message over 10 MB, and it is kept out of the widget's state, which a notebook may save."""
-
-    _esm = Path(__file__).with_name("picture_source.js").read_text(encoding="utf-8")
-    pad = traitlets.Bool().tag(sync=True)
-    limit = traitlets.Int(MAX_UPLOAD).tag(sync=True)
+def as_file(content: bytes, name: str) -> io.BytesIO:
+    file = io.BytesIO(content)
+    file.name = name
+    return file
 
 
 class UploadLab(Lab):
-    """Shows a picture as the network gets it, and the probability of each class."""
+    """Shows a picture as the network gets it, and the probabilities of the likeliest classes."""
 
     description = "lab: a picture as the network sees it, and its probabilities"
-    size = (7.0, 3.0)
-    pad = False
+    size = (9.5, 3.6)
+    kind = "chooser"
 
     def __init__(self, checkpoint: Checkpoint) -> None:
+        if len(checkpoint.network.input_shape) == 1:
+            raise ValueError("this lab takes pictures, but the network was trained on a table.")
         self.checkpoint = deepcopy(checkpoint)
-        sample = "digit" if self.pad or checkpoint.preparation == "digit" else "cat"
-        self.name = f"our sample {sample}"
-        self.content = (shipped("images") / f"sample_{sample}.png").read_bytes()
-        self.too_large = False
-        self.source = PictureSource(pad=self.pad)
-        self.source.on_msg(self.receive)
+        self.name, self.content, self.too_large = "", b"", False
+        names = [str(name).lower() for name in checkpoint.classes]
+        for sample, name in [("digit", "3"), ("cat", "cat")]:  # only one that it could get right
+            if any(name == other.split()[-1] for other in names if other.strip()):
+                self.name = f"our sample {sample}"
+                self.content = (shipped("images") / f"sample_{sample}.png").read_bytes()
+        self.source = PictureSource(self.receive, kind=self.kind)
         super().__init__(self.source)
 
-    def receive(self, source: object, message: dict[str, Any], pieces: list[bytes]) -> None:
-        if message["first"]:
-            self.name, self.content = message["name"], b""
-            self.too_large = message["size"] > MAX_UPLOAD
-            self.say("Working…")
-        self.content += b"".join(pieces)
-        if message["last"]:
+    def receive(self, request: dict[str, Any], piece: bytes) -> None:
+        if request["first"]:
+            self.name, self.content = request["name"], b""
+            self.too_large = request["size"] > MAX_UPLOAD
+            if self.kind == "chooser":
+                self.screen.words = "Working…"
+        self.content += piece
+        if request["last"]:
             self.refresh()
 
-    def draw(self, fig: Figure) -> str:
+    def set_up(self, fig: Figure) -> None:
+        self.picture = panel(fig, 0.01, 0.33, 0.03)
+        self.rows = min(10, len(self.checkpoint.classes))
+        left = 0.4 if max(len(str(name)) for name in self.checkpoint.classes) < 5 else 0.56
+        limits = {"xlim": (0, 1), "ylim": (self.rows - 0.4, -0.6), "yticks": []}
+        self.bars = panel(fig, left, 0.96, 0.17, 0.98, xlabel="probability", **limits)
+        self.bars.xaxis.set_major_formatter(PercentFormatter(1))
+
+    def draw(self) -> str:
         if self.too_large:
             raise ValueError(f"{self.name} is over the limit of {MAX_UPLOAD // 10**6} MB.")
-        file = io.BytesIO(self.content)
-        file.name = self.name
-        answer = classify(self.checkpoint, file)
-        left, right = fig.subplots(1, 2, width_ratios=[2, 3])
-        draw_picture(left, answer.seen, "what the network sees")
+        if not self.name:
+            return "Choose a picture." if self.kind == "chooser" else "Draw on the pad."
+        answer = classify(self.checkpoint, as_file(self.content, self.name))
+        draw_picture(self.picture, answer.seen, "what the network sees")
         P = answer.probabilities
-        shown = np.sort(np.argsort(-P)[:10])
-        right.barh(range(len(shown)), P[shown], color=np.where(P[shown] == P.max(), BLUE, GREY))
-        right.set_yticks(range(len(shown)), [class_name(self.checkpoint.classes[k]) for k in shown])
-        right.set(xlim=(0, 1), xlabel="probability", ylabel="class")
-        right.xaxis.set_major_formatter(PercentFormatter(1))
-        right.invert_yaxis()
-        return f"For {self.name}, the network says {answer.label} ({answer.probability:.1%})."
+        shown = np.argsort(-P)[: self.rows] if len(P) > self.rows else np.arange(len(P))
+        self.bars.barh(range(self.rows), P[shown], color=np.where(P[shown] == P.max(), BLUE, GREY))
+        for row, name in enumerate(short_names([self.checkpoint.classes[k] for k in shown], 20)):
+            self.bars.text(-0.02, row, name, ha="right", va="center")
+        said = f"For {self.name}, the network says {answer.label} ({answer.probability:.1%})."
+        return f"{said} {getattr(answer, 'warning', '')}".strip()
 
 
 class DrawingLab(UploadLab):
-    """Draw with a mouse, pen or finger. The answer comes each time you lift it."""
+    """Draw with a mouse, pen, finger or keyboard. The network answers while you draw."""
 
-    pad = True
+    size = (8.0, 3.6)
+    kind = "pad"
 
     def arrange(self, controls: widgets.Box) -> widgets.Box:
-        controls.layout.flex = "none"
-        return widgets.HBox([controls, widgets.VBox([self.status, self.image])])
+        return widgets.HBox([self.source, self.screen])
+
+    def draw(self) -> str:
+        try:
+            return super().draw()
+        except ValueError:  # the pad is blank, or holds only a dot so far
+            return "Draw on the pad."

@@ -1,86 +1,72 @@
 """Chapter 2's playground: watch a hidden layer bend a boundary round points in a plane."""
 
-from functools import lru_cache, partial
+from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 from matplotlib.figure import Figure
 
 from ...data.points import SHAPES, load_points
-from ...dense import Parameters
 from ...dense.descent import descend
 from ...dense.initialization import initialize_scaled
 from ...dense.propagation import linear_activation_forward, shallow_model
 from ...exercises.workbook import Workbook
 from ...ops import Array
-from ...ops.costs import compute_cost
-from ...ops.substitution import pick
 from ...runs.scores import score
-from ...runs.verdicts import judge
+from ...runs.verdicts import OVERFLOW
 from ..pictures import draw_maps
-from ..plane import GRID, SIDE, draw_plane
-from ..style import RED
-from .lab import Lab, log_slider, menu, slider
+from ..plane import GRID, PLANE, SIDE, draw_plane
+from ..style import COST, RED
+from .controls import log_slider, menu, slider
+from .descent import Progress, descent
+from .playing import PlayingLab
+from .stage import panel
 
-ITERATIONS, EVERY = 3000, 25
 
-
-class Playground(Lab):
+class Playground(PlayingLab):
     description = "lab: a decision boundary, the hidden units' maps and the cost"
-    size = (10.5, 3.5)
+    length = 3000
 
     def __init__(self, *, workbook: Workbook | None = None) -> None:
-        self.workbook = workbook
-        self.film = lru_cache(64)(self.train)
+        self.points = {shape: load_points(shape) for shape in SHAPES}
         super().__init__(
+            workbook=workbook,
             shape=menu("points", SHAPES, "flower"),
             activation=menu("activation", ["tanh", "relu", "sigmoid"]),
-            units=slider("hidden units", 4, 1, 16),
+            units=slider("hidden units", 1, 1, 16),
             rate=log_slider("learning rate", 0.1, 0.001, 100),
-            iteration=slider("after iteration", ITERATIONS, 0, ITERATIONS, EVERY),
         )
 
-    def train(
-        self, shape: str, activation: str, units: int, rate: float, version: int | None
-    ) -> tuple[list[Parameters], list[float]]:
-        """The parameters and cost at every frame. `version` only keeps the cache up to date."""
-        X, Y, _, _ = load_points(shape)
-        model = partial(pick(self.workbook, shallow_model), activation=activation)
-        loop = pick(self.workbook, descend)
-        frames = [initialize_scaled([2, units, 1], 0.5)]
-        for _ in range(ITERATIONS // EVERY):
-            start = {name: value.copy() for name, value in frames[-1].items()}
-            frames.append(loop(model, X, Y, start, rate, EVERY, lambda i, AL: None))
-        costs = [compute_cost(model(X, Y, frame)[0], Y) for frame in frames]
-        if not np.isfinite(costs).all():
-            raise ValueError("The run diverged: its weights overflowed. Lower the learning rate.")
-        return frames, costs
+    def set_up(self, fig: Figure) -> None:
+        self.plane = panel(fig, 0.05, 0.33, **PLANE)
+        self.maps = panel(fig, 0.35, 0.63)
+        self.curve = panel(fig, 0.715, 0.97, xlabel="iteration", ylabel=COST, xlim=(0, self.length))
 
-    def draw(
-        self, fig: Figure, shape: str, activation: str, units: int, rate: float, iteration: int
-    ) -> str:
-        with np.errstate(all="ignore"):
-            version = self.workbook.version if self.workbook else None
-            frames, costs = self.film(shape, activation, units, rate, version)
-        points, now = load_points(shape), iteration // EVERY
+    def learn(self, shape: str, activation: str, units: int, rate: float) -> Iterator[Progress]:
+        X, Y, _, _ = self.points[shape]
+        model = partial(shallow_model, activation=activation)
+        start, relu = initialize_scaled([2, units, 1], 0.5), activation == "relu"
+        return descent(model, X, Y, start, rate, self.length, self.stride, relu=relu)
 
-        def forward(X: Array, p: Parameters = frames[now]) -> tuple[Array, Array]:
+    def draw(self, now: Progress, shape: str, activation: str, units: int, rate: float) -> str:
+        points, p = self.points[shape], now.parameters
+        self.curve.plot(now.steps, now.costs, c=RED, lw=1.6, marker="o", markevery=[-1])
+        self.curve.set_ylim(0, 10 ** np.ceil(np.log10(np.nanmax(now.costs, initial=1))))
+        self.outcome = f"{shape}, {units} {activation} units, iteration {now.steps[-1]}: "
+        if now.verdict is OVERFLOW:
+            self.outcome += "diverged"
+            return str(now)
+
+        def forward(X: Array) -> tuple[Array, Array]:
             hidden, _ = linear_activation_forward(X, p["W1"], p["b1"], activation)
             return hidden, linear_activation_forward(hidden, p["W2"], p["b2"], "sigmoid")[0]
 
-        plane, maps, curve = fig.subplots(1, 3)
         hidden, output = forward(GRID)
-        draw_plane(plane, points, output, "the boundary")
+        draw_plane(self.plane, points, output, "the boundary")
         hidden = hidden / np.abs(hidden).max(axis=1, keepdims=True).clip(1)
         tiles = hidden.reshape(units, len(SIDE), -1)[:, ::-2, ::2]
-        draw_maps(maps, tiles, int(np.ceil(np.sqrt(units))), "each hidden unit")
-        curve.plot(range(0, ITERATIONS + 1, EVERY), costs)
-        curve.plot(iteration, costs[now], "o", c=RED, ms=9)
-        curve.set(xlabel="iteration", ylabel="training cost", ylim=(0, None))
-
-        answers = forward(points.X, frames[-1])[1] > 0.5
-        verdict = judge(costs, same_answer=len(np.unique(answers)) == 1)
+        draw_maps(self.maps, tiles, int(np.ceil(np.sqrt(units))), "each hidden unit")
         held = score(forward(points.X_held)[1] > 0.5, points.Y_held)
-        self.outcome = f"{shape}, {units} {activation} units, iteration {iteration}: {held}"
-        model = partial(shallow_model, activation=activation)
-        credit = self.workbook.credit(model) if self.workbook else ""
-        return f"Held-out points: {held}. {verdict}\n{credit}"
+        self.outcome += str(held)
+        self.curve.set_title(f"held out: {held.correct}/{held.total} right")
+        return f"{now}{self.credit(partial(shallow_model, activation=activation), descend)}"

@@ -1,72 +1,100 @@
 """Chapter 3's lab on the size of the starting weights."""
 
-from functools import lru_cache
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from math import inf
+from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
 
 from ...data.imageset import ImageSet
-from ...dense.initialization import initialize_parameters_deep, initialize_scaled
+from ...dense.descent import descend
+from ...dense.initialization import initialize_scaled
 from ...dense.propagation import L_model_backward, L_model_forward, deep_model
 from ...exercises.workbook import Workbook
-from ...ops.substitution import pick
-from ...runs.fit import Fit, fit
+from ...ops import Array
 from ...runs.published import DENSE_RECIPES
-from ..curves import log_scale
-from ..style import BLUE, GREY
-from .lab import Lab, log_slider
-from .rates import Columns
+from ..curves import log_axis
+from ..style import BLUE, COST, GREY, RED
+from .controls import log_slider
+from .descent import Columns, Progress, descent
+from .playing import PlayingLab
+from .stage import panel
 
-Measures = tuple[list[float], list[float], Fit]
+RECIPE = DENSE_RECIPES["deep"]
+RULES = {"Xavier: √(1 / inputs)": (1, GREY, "--"), "He: √(2 / inputs)": (2, RED, ":")}
 
 
-class ScaleLab(Lab):
-    """One scale for every layer, against scaling each layer by 1 / sqrt(inputs)."""
+@dataclass(frozen=True)
+class Start:
+    signal: Array  # the typical size of Z in each layer, before training
+    gradient: Array  # and of dW
+    now: Progress
+
+
+class ScaleLab(PlayingLab):
+    """One scale for every layer, against Xavier's and He's, which depend on a layer's inputs."""
 
     description = "lab: activations and gradients by layer, and the cost"
-    size = (10.5, 3.8)
+    length = RECIPE.iterations
 
-    def __init__(self, data: ImageSet, *, workbook: Workbook | None = None) -> None:
-        self.train, self.workbook = Columns(data), workbook
-        self.measures = lru_cache(64)(self.measure)
-        super().__init__(scale=log_slider("initial scale", 0.1, 0.001, 3))
+    def __init__(
+        self, data: ImageSet, *, centre: bool = False, workbook: Workbook | None = None
+    ) -> None:
+        self.data = Columns(data, centre)
+        self.dims = np.array([self.data.features, *RECIPE.hidden, 1])
+        self.unscaled = self.data.enter(initialize_scaled(self.dims.tolist(), 1))
+        super().__init__(workbook=workbook, scale=log_slider("initial scale", 0.1, 0.001, 3))
 
-    def measure(self, scale: float | None, version: int | None) -> Measures:
-        """The typical size of Z and of dW in each layer at the start, and the run from there."""
-        X, Y, book, recipe = self.train.X, self.train.Y[None], self.workbook, DENSE_RECIPES["deep"]
-        dims = [len(X), *recipe.hidden, 1]
-        start = (
-            initialize_scaled(dims, scale)
-            if scale
-            else pick(book, initialize_parameters_deep)(dims)
-        )
-        with np.errstate(all="ignore"):
-            AL, caches = L_model_forward(X, start)
-            grads = L_model_backward(AL, Y, caches)
-        signal = [float(np.abs(Z).mean()) for _, Z in caches]
-        gradient = [float(np.abs(grads[f"dW{l}"]).mean()) for l in range(1, len(dims))]
-        run = fit(X, Y, start, recipe.learning_rate, recipe.iterations, workbook=book)
-        return signal, gradient, run
+    def set_up(self, fig: Figure) -> None:
+        layers: dict[str, Any] = {
+            "xlabel": "layer",
+            "xticks": range(1, len(self.dims)),
+            "xlim": (0.7, 4.3),
+        }
+        self.signals = panel(fig, 0.09, 0.3, top=0.88, ylabel="size of Z at the start", **layers)
+        self.gradients = panel(fig, 0.4, 0.61, top=0.88, ylabel="size of dW at the start", **layers)
+        for axes in (self.signals, self.gradients):
+            log_axis(axes)
+            axes.set_ylim(1e-10, 1e6)
+        limits: dict[str, Any] = {"xlim": (0, self.length), "ylim": (0, 1.2)}
+        self.curve = panel(fig, 0.7, 0.97, top=0.88, xlabel="iteration", ylabel=COST, **limits)
+        lines = [self.curve.plot([], c=BLUE, label="your scale in every layer")[0]]
+        for name, (_, colour, dashes) in RULES.items():
+            lines += self.curve.plot([], c=colour, ls=dashes, label=name)
+        fig.legend(handles=lines, loc="upper center", ncols=3, fontsize=13, borderaxespad=0)
 
-    def draw(self, fig: Figure, scale: float) -> str:
-        version = self.workbook.version if self.workbook else None
-        signals, gradients, curve = fig.subplots(1, 3)
-        for chosen, colour, dashes in [(None, GREY, "--"), (scale, BLUE, "-")]:
-            signal, gradient, run = self.measures(chosen, version)
-            layers = range(1, len(signal) + 1)
-            signals.plot(layers, signal, "o", c=colour, ls=dashes)
-            gradients.plot(layers, gradient, "o", c=colour, ls=dashes)
-            name = f"every layer at {scale:g}" if chosen else "each layer at 1 / √inputs"
-            curve.plot(run.iterations, run.costs, c=colour, ls=dashes, label=name)
-        for axes, name in [(signals, "signal: mean |Z|"), (gradients, "gradients: mean |dW|")]:
-            axes.set(xlabel="layer", ylabel=name, xticks=layers, title="at the start")
-            log_scale(axes)
-        curve.set(xlabel="iteration", ylabel="training cost", ylim=(0, 1.2), title="in training")
-        fig.legend(loc="outside upper center", ncols=2)
-        self.outcome = f"scale {scale:g}: {run.verdict.kind}, at a cost of {run.costs[-1]:.2f}"
-        message = str(run.verdict)
-        if run.verdict.failed:  # the rate is the published one, so the usual advice would mislead
-            message = (
-                f"{run.verdict.kind.capitalize()}: weights this large make the first steps huge."
-            )
-        return f"{message}\n{self.workbook.credit(deep_model) if self.workbook else ''}"
+    def learn(self, scale: float | str) -> Iterator[Start]:
+        X, Y, inputs = self.data.X, self.data.Y, self.dims[:-1]
+        scales = np.sqrt(RULES[scale][0] / inputs) if isinstance(scale, str) else [scale] * 4
+        start = {name: value * scales[int(name[1:]) - 1] for name, value in self.unscaled.items()}
+        AL, caches = L_model_forward(X, start)
+        grads = L_model_backward(AL, Y, caches)
+        signal = np.array([np.sqrt(np.mean(Z**2)) for _, Z in caches])
+        lengths = [np.linalg.norm(grads[f"dW{l}"]) for l in range(1, len(self.dims))]
+        gradient = lengths / np.sqrt(inputs * self.dims[1:])
+        for now in descent(deep_model, X, Y, start, RECIPE.learning_rate, self.length, self.stride):
+            if now.verdict and now.verdict.advice:  # the rate is fixed, so advise on the weights
+                advice = "smaller weights" if signal[-1] > 1 else "larger weights"
+                now = replace(now, verdict=now.verdict.advising(advice))
+            yield Start(signal, gradient, replace(now, parameters={}))
+
+    def draw(self, start: Start, scale: float) -> str:
+        def draw_rules() -> None:
+            for name, (_, colour, dashes) in RULES.items():
+                film = self.film(scale=name)
+                self.draw_run(film.moments[film.reach(self.length, inf)], c=colour, ls=dashes)
+
+        self.stage.scenery(self.answers, draw_rules)
+        self.draw_run(start, c=BLUE)
+        now = start.now
+        kind = f"{now.verdict.kind}, " if now.verdict else ""
+        self.outcome = f"scale {scale:g}: {kind}at a cost of {now.costs[-1]:.2f}"
+        return f"{now}{self.credit(deep_model, descend)}"
+
+    def draw_run(self, start: Start, c: str, ls: str = "-") -> None:
+        layers = range(1, len(self.dims))
+        self.signals.plot(layers, start.signal, "o", c=c, ls=ls)
+        self.gradients.plot(layers, start.gradient, "o", c=c, ls=ls)
+        self.curve.plot(start.now.steps, start.now.costs, c=c, ls=ls, lw=2 if ls == "-" else 1.2)
