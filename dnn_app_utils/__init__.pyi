@@ -1,5 +1,4 @@
 # Every public name. Editors read this file, and so does __init__.py.
-from .classroom.curves import LiveCurves as LiveCurves
 from .classroom.curves import plot_costs as plot_costs
 from .classroom.curves import plot_curves as plot_curves
 from .classroom.labs.confusion import ConfusionLab as ConfusionLab
@@ -13,6 +12,7 @@ from .classroom.labs.rates import ArchitectureLab as ArchitectureLab
 from .classroom.labs.rates import OptimizerLab as OptimizerLab
 from .classroom.labs.rates import RateLab as RateLab
 from .classroom.labs.scale import ScaleLab as ScaleLab
+from .classroom.live_curves import LiveCurves as LiveCurves
 from .classroom.pictures import print_mislabeled_images as print_mislabeled_images
 from .classroom.pictures import show_examples as show_examples
 from .classroom.pictures import show_mistakes as show_mistakes
