@@ -2,7 +2,7 @@
 from .classroom.curves import plot_costs as plot_costs
 from .classroom.curves import plot_curves as plot_curves
 from .classroom.labs.confusion import ConfusionLab as ConfusionLab
-from .classroom.labs.filters import FeatureLab as FeatureLab
+from .classroom.labs.features import FeatureLab as FeatureLab
 from .classroom.labs.filters import KernelLab as KernelLab
 from .classroom.labs.filters import ShapeLab as ShapeLab
 from .classroom.labs.own_pictures import DrawingLab as DrawingLab
