@@ -5,11 +5,11 @@ from .classroom.labs.confusion import ConfusionLab as ConfusionLab
 from .classroom.labs.features import FeatureLab as FeatureLab
 from .classroom.labs.filters import KernelLab as KernelLab
 from .classroom.labs.filters import ShapeLab as ShapeLab
+from .classroom.labs.optimizers import OptimizerLab as OptimizerLab
 from .classroom.labs.own_pictures import DrawingLab as DrawingLab
 from .classroom.labs.own_pictures import UploadLab as UploadLab
 from .classroom.labs.playground import Playground as Playground
 from .classroom.labs.rates import ArchitectureLab as ArchitectureLab
-from .classroom.labs.rates import OptimizerLab as OptimizerLab
 from .classroom.labs.rates import RateLab as RateLab
 from .classroom.labs.scale import ScaleLab as ScaleLab
 from .classroom.live_curves import LiveCurves as LiveCurves
