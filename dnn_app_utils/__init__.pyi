@@ -21,9 +21,9 @@ from .classroom.pictures import show_weights as show_weights
 from .classroom.plane import show_points as show_points
 from .classroom.reports import plot_scores as plot_scores
 from .classroom.reports import published_run as published_run
-from .classroom.reports import scoreboard as scoreboard
 from .classroom.reports import show_source as show_source
 from .classroom.reports import show_table as show_table
+from .classroom.scoreboard import scoreboard as scoreboard
 from .classroom.suspects import SUSPECTS as SUSPECTS
 from .data.cats import load_cats as load_cats
 from .data.cats import load_data as load_data
