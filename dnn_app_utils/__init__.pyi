@@ -9,6 +9,7 @@ from .classroom.labs.optimizers import OptimizerLab as OptimizerLab
 from .classroom.labs.own_pictures import DrawingLab as DrawingLab
 from .classroom.labs.own_pictures import UploadLab as UploadLab
 from .classroom.labs.playground import Playground as Playground
+from .classroom.labs.race import RaceLab as RaceLab
 from .classroom.labs.rates import ArchitectureLab as ArchitectureLab
 from .classroom.labs.rates import RateLab as RateLab
 from .classroom.labs.scale import ScaleLab as ScaleLab
