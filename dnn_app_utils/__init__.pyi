@@ -1,6 +1,7 @@
 # Every public name. Editors read this file, and so does __init__.py.
 from .classroom.curves import plot_costs as plot_costs
 from .classroom.curves import plot_curves as plot_curves
+from .classroom.labs.backprop import BackpropLab as BackpropLab
 from .classroom.labs.confusion import ConfusionLab as ConfusionLab
 from .classroom.labs.features import FeatureLab as FeatureLab
 from .classroom.labs.filters import KernelLab as KernelLab
