@@ -15,6 +15,7 @@ from .classroom.labs.rates import ArchitectureLab as ArchitectureLab
 from .classroom.labs.rates import RateLab as RateLab
 from .classroom.labs.scale import ScaleLab as ScaleLab
 from .classroom.labs.surface import SurfaceLab as SurfaceLab
+from .classroom.labs.teach import TeachLab as TeachLab
 from .classroom.live_curves import LiveCurves as LiveCurves
 from .classroom.pictures import print_mislabeled_images as print_mislabeled_images
 from .classroom.pictures import show_examples as show_examples
