@@ -1,6 +1,7 @@
 """What start.py decides to do, with a stand-in for pip and venv."""
 
 import importlib.util
+import os
 import shutil
 from pathlib import Path
 
@@ -11,13 +12,16 @@ ROOT = Path(__file__).parents[2]
 
 class Clone:
     def __init__(self, folder):
-        self.folder, self.pip_outcome = folder, 0
+        self.folder, self.pip_outcome, self.pip_log, self.lacking = folder, 0, "", None
+
+    def script(self):
+        spec = importlib.util.spec_from_file_location("start", self.folder / "start.py")
+        spec.loader.exec_module(start := importlib.util.module_from_spec(spec))
+        return start
 
     def install(self, *extras):
         """Run start.py's install, and return its steps: "venv", and what pip was asked for."""
-        spec = importlib.util.spec_from_file_location("start", self.folder / "start.py")
-        spec.loader.exec_module(start := importlib.util.module_from_spec(spec))
-        steps = []
+        start, steps = self.script(), []
 
         def call(command, **options):
             steps.append("venv" if "venv" in command else command[-1])
@@ -26,6 +30,11 @@ class Clone:
                 start.PYTHON.touch()
             elif isinstance(self.pip_outcome, BaseException):
                 raise self.pip_outcome
+            elif self.lacking and self.lacking in command[-1]:
+                start.LOG.write_text("ERROR: No matching distribution found for paddlepaddle>=3.0")
+                return 1
+            else:
+                start.LOG.write_text(self.pip_log)
             return 0 if "venv" in command else self.pip_outcome
 
         with pytest.MonkeyPatch.context() as patch:
@@ -78,6 +87,50 @@ def test_failing_to_get_an_extra_leaves_the_course_working_offline(clone):
     with pytest.raises(SystemExit, match="install failed"):
         clone.install("test")
     assert clone.install() == []
+
+
+@pytest.mark.parametrize("first_install", [True, False])
+def test_an_extra_that_cannot_be_had_is_forgotten(clone, first_install):
+    if first_install:
+        shutil.rmtree(clone.folder / ".venv")
+    clone.lacking = "paddle"
+    with pytest.raises(SystemExit, match="PaddlePaddle needs Python 3.11 to 3.13"):
+        clone.install("paddle")
+    assert clone.install() == (["venv", "."] if first_install else [])
+    assert clone.install() == []
+
+
+def test_an_extra_that_can_no_longer_be_had_is_dropped(clone):
+    clone.install("paddle")
+    clone.folder, clone.lacking = clone.folder.rename(clone.folder.with_name("new")), "paddle"
+    assert clone.install() == ["venv", ".[paddle]", "."]
+    assert clone.install() == []
+
+
+@pytest.mark.parametrize(
+    "log, cause",
+    [
+        ("ERROR: No matching distribution found for h5py>=3.11", "no h5py .* 3.11 to 3.14"),
+        ("Max retries exceeded with url\nNo matching distribution found for hatchling", "network"),
+        ("OSError: [Errno 28] No space left on device", "disk is full"),
+        ("HINT: ... https://pip.pypa.io/warnings/enable-long-paths", "too long for Windows"),
+        ("ERROR: something new", "pip says why above"),
+    ],
+)
+def test_a_failure_names_its_likely_cause(clone, log, cause):
+    clone.pip_outcome, clone.pip_log = 1, log
+    with pytest.raises(SystemExit, match=cause):
+        clone.install("test")
+
+
+def test_the_course_is_found_without_its_pth_file(clone, monkeypatch):
+    start = clone.script()
+    monkeypatch.setenv("PYTHONPATH", "mine")
+    monkeypatch.setattr(start.os, "execv", lambda *_: None)
+    monkeypatch.setattr(start.signal, "signal", lambda *_: None)
+    monkeypatch.setattr(start.subprocess, "call", lambda _: 0)
+    start.hand_over("dnn_app_utils")
+    assert os.environ["PYTHONPATH"].split(os.pathsep) == [str(clone.folder.resolve()), "mine"]
 
 
 def test_an_environment_made_by_hand_is_kept(clone):

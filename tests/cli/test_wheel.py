@@ -48,9 +48,9 @@ def test_both_wheels_hold_the_course_and_no_clutter(wheels):
     assert direct >= {
         "runs/train.py",
         "classroom/labs/picture_source.js",
-        "teaching/jupyter/settings/overrides.json",
-        "teaching/jupyter/extensions/dnn-slides/slides.css",
+        "cli/jupyter/extensions/dnn-slides/slides.css",
         "shipped/datasets/drawn_cats.h5",
+        "shipped/datasets/penguins.csv",
         "shipped/datasets/train-images-idx3-ubyte.gz",
         "shipped/images/sample_digit.png",
         "shipped/notebooks/appendix_paddlepaddle.ipynb",
@@ -65,10 +65,11 @@ import dnn_app_utils as dnn
 from dnn_app_utils.cli.launch import course_folder
 assert dnn.shipped("datasets").parent.name == "shipped"
 assert len(dnn.load_mnist()) == 60000 and len(dnn.load_cats()) == 209
+assert len(dnn.load_penguins()) == 344
 course_folder()
 """
     places = {"PYTHONPATH": str(site), "HOME": str(home), "USERPROFILE": str(home)}
     environment = os.environ | places | {"DNN_APP_CATS": "drawn"}
     subprocess.run([sys.executable, "-c", code], cwd=tmp_path, env=environment, check=True)
-    assert len(list(home.glob("dnn-course/*.ipynb"))) == 5
+    assert len(list(home.glob("dnn-course/*.ipynb"))) == 8
     assert (home / "dnn-course/images/neuron.png").is_file()

@@ -8,7 +8,7 @@ import h5py
 import numpy as np
 import pytest
 
-from dnn_app_utils.data import cats, locations
+from dnn_app_utils.data import cats, download, locations
 from dnn_app_utils.data.files.digits import looks_like_mnist
 from dnn_app_utils.data.mnist import load_mnist
 
@@ -57,7 +57,8 @@ class Handler(BaseHTTPRequestHandler):
             self.server.finished.wait()
             return
         body = b"<html>Sign in</html>" if fault == "web page" else body
-        self.send_response(404 if fault == "not found" else 200)
+        busy = fault == "busy" or fault == "busy twice" and self.server.requests <= 2
+        self.send_response(404 if fault == "not found" else 503 if busy else 200)
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
         self.wfile.write(body[:100] if fault == "cut short" else body)
@@ -72,14 +73,16 @@ def server(tmp_path, monkeypatch):
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
     server.fault, server.requests, server.finished = None, 0, threading.Event()
     server.files, files = {}, []
-    for file, part in zip(cats.FILES, ["train", "test"], strict=True):
+    for file, part in zip(download.FILES, ["train", "test"], strict=True):
         server.files[file.name_online] = body = write_cats(tmp_path / part, part)
         files.append(file._replace(sha256=hashlib.sha256(body).hexdigest()))
     write_cats(tmp_path / "drawn_cats.h5", "train", "test")
-    monkeypatch.setattr(cats, "FILES", files)
-    monkeypatch.setattr(cats, "URL", f"http://127.0.0.1:{server.server_port}/")
-    monkeypatch.setattr(cats, "shipped", lambda name: tmp_path)
-    monkeypatch.setattr(cats, "cache_folder", lambda: tmp_path / "cache")
+    for module in (cats, download):
+        monkeypatch.setattr(module, "FILES", files)
+        monkeypatch.setattr(module, "shipped", lambda name: tmp_path)
+    monkeypatch.setattr(download, "PAUSES", [0, 0])
+    monkeypatch.setattr(download, "URL", f"http://127.0.0.1:{server.server_port}/")
+    monkeypatch.setattr(download, "cache_folder", lambda: tmp_path / "cache")
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.delenv("DNN_APP_DATA", raising=False)
     monkeypatch.delenv("DNN_APP_CATS", raising=False)
@@ -97,13 +100,36 @@ def test_downloads_once(server, capsys):
     assert capsys.readouterr() == ("Using the cat photographs: 2 to train on, 2 to test.\n", "")
 
 
-@pytest.mark.parametrize("fault", ["hang", "web page", "not found", "cut short"])
+@pytest.mark.parametrize("fault", ["hang", "web page", "not found", "cut short", "busy"])
 def test_a_failed_download_leaves_nothing(server, tmp_path, monkeypatch, fault):
     server.fault = fault
-    monkeypatch.setattr(cats, "TIMEOUT", 0.2)
-    with pytest.raises(cats.PhotographsMissing, match="by hand.*train_images.h5.*cache"):
+    monkeypatch.setattr(download, "TIMEOUT", 0.2)
+    with pytest.raises(cats.PhotographsMissing, match="train_images.h5.*cache.*git clone"):
         cats.load_data()
-    assert list((tmp_path / "cache").iterdir()) == []
+    assert {path.name for path in (tmp_path / "cache").iterdir()} <= {"download failed"}
+
+
+def test_a_busy_server_is_tried_again(server):
+    server.fault = "busy twice"
+    assert len(cats.load_data()[0]) == 2 and server.requests == 4
+
+
+def test_only_the_first_chapter_waits_in_vain(server, tmp_path, monkeypatch, capsys):
+    server.fault = "hang"
+    monkeypatch.setattr(download, "TIMEOUT", 0.2)
+    assert cats.load_cats().name == "drawn cats"
+    server.fault = None
+    monkeypatch.setattr(download, "TIMEOUT", 30)
+    assert cats.load_cats().name == "drawn cats" and "earlier today" in capsys.readouterr().out
+    assert len(cats.load_data()[0]) == 2
+    assert cats.load_cats().name == "cat photographs"
+
+
+def test_downloading_for_a_whole_class(server, tmp_path, monkeypatch):
+    download.download_photographs(tmp_path / "for all")
+    monkeypatch.setenv("DNN_APP_DATA", str(tmp_path / "for all"))
+    assert len(cats.load_data()[0]) == 2
+    assert [path.stat().st_mode & 0o004 for path in (tmp_path / "for all").iterdir()] == [4, 4]
 
 
 def test_a_damaged_cache_is_mended(server, tmp_path):
