@@ -79,6 +79,9 @@ from .nets.layers import ReLU as ReLU
 from .nets.layers import Sigmoid as Sigmoid
 from .nets.layers import Standardize as Standardize
 from .nets.layers import Tanh as Tanh
+from .nets.lessons import Linear as Linear
+from .nets.lessons import ResidualBlock as ResidualBlock
+from .nets.lessons import lenet_layers as lenet_layers
 from .nets.losses import CrossEntropy as CrossEntropy
 from .nets.losses import Loss as Loss
 from .nets.losses import MeanSquaredError as MeanSquaredError
