@@ -5,7 +5,7 @@ import sys
 import numpy as np
 
 import dnn_app_utils as dnn
-from dnn_app_utils.runs.train import MODELS
+from dnn_app_utils.runs.recipes import MODELS
 
 if __name__ == "__main__":
     cats, digits = dnn.load_cats("photos"), dnn.load_mnist()

@@ -1,142 +1,186 @@
-"""Train one of the course's seven models from start to finish."""
+"""Train a network from start to finish: one of the course's, or your own."""
 
-import zlib
-from dataclasses import asdict, dataclass, field, replace
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from copy import deepcopy
+from dataclasses import replace
+from math import inf
 from pathlib import Path
 from time import perf_counter
-from typing import Any
-
-import numpy as np
-from tqdm import tqdm
+from typing import Any, Literal
 
 from ..data.cats import load_cats
-from ..data.copies import copies
-from ..data.imageset import TEST_SHARE, ImageSet, split_positions
+from ..data.imageset import ImageSet
 from ..data.mnist import load_mnist
-from ..nets.events import EndPass, Handler
-from ..ops import Array
+from ..data.preparation import Preparation
+from ..nets import Loss
+from ..nets.events import EndBatch, EndPass, Handler
+from ..nets.optimizers import Optimizer
+from .building import Model, build
 from .checkpoints import Checkpoint
 from .choosing import Answers
 from .folder import RunFolder
-from .jobs import Job, train_dense, train_layers
+from .job import UNFINISHED, Job
 from .network import Network
-from .published import DENSE_RECIPES
-from .recipes import NETWORKS, Recipe, find_recipe
-from .scores import Score, score
+from .notebook import Stopped
+from .parts import Data
+from .plan import Plan, choose_recipe
+from .recipes import OWN, Recipe
+from .reporter import Reporter
+from .resuming import Resume, Say, go_on, trial
+from .rewinding import in_place
+from .run import Run, failure, run_of
+from .train_checks import check_arguments, open_folder
 
-MODELS = [*DENSE_RECIPES, *NETWORKS]
-
-
-@dataclass(frozen=True)
-class Run:
-    model: str
-    best: Checkpoint = field(repr=False)
-    history: list[EndPass] = field(repr=False)
-    test: ImageSet = field(repr=False)
-    seconds: float = field(repr=False)
-    warning: str = ""  # why the run failed to learn, if it did
-
-    @property
-    def network(self) -> Network:
-        return self.best.network
-
-    def test_score(self) -> Score:
-        """The final mark. Choose no setting by it, or it stops being a fair one."""
-        return score(self.network.predict(self.test.images), self.test.labels)
-
-
-def default_data(model: str) -> ImageSet:
-    return load_mnist() if model in ("softmax", "mlp", "lenet") else load_cats()
+SAVE_EVERY = 2.0  # seconds; a small set's passes are over sooner than a checkpoint is written
 
 
 def train(
-    model: str,
-    data: ImageSet | None = None,
+    model: Model,
+    data: Data | None = None,
     *,
+    name: str | None = None,
     recipe: str | Recipe = "best",
     passes: int | None = None,
+    learning_rate: float | None = None,
+    optimizer: Optimizer | None = None,
+    loss: Loss | None = None,
     seed: int = 1,
-    validation: ImageSet | None = None,
+    validation: Data | None = None,
     out: str | Path | None = None,
-    resume: bool = False,
+    resume: Resume = False,
+    keep: Literal["best", "all"] = "best",
     event_handler: Handler | None = None,
     progress: bool | None = None,
     workbook: Answers | None = None,
 ) -> Run:
-    """Train `model` on `data`, or on its usual data. Files are written only to `out`, if given.
+    """Train `model` on pictures or a table. docs/training.md has every option.
 
-    A pass of a dense model ("logistic", "shallow", "deep") is one iteration on every picture.
-    The others choose their best pass on `validation`, which is left out of training. By default
-    that is a tenth of the training pictures, or 5,000 at most.
-    A progress bar shows unless there is an `event_handler`; `progress` overrides that.
+    `model` is a name such as "lenet", a list of layers, or a Network, which is trained in place.
+    The best pass is chosen on `validation`, or else on a tenth of the training examples.
+    Files are written only to `out`. With `resume="auto"` the same run goes on from them, and
+    a changed run starts afresh. `progress=False` silences all but a warning.
     """
-    if model not in MODELS:
-        raise ValueError(f"there is no model {model!r}. Choose from {MODELS}.")
-    if passes is not None and passes < 1 or not 0 <= seed < 2**32:
-        raise ValueError(f"passes must be 1 or more and seed 0 or more, not {passes} and {seed}.")
-    if resume and out is None:
-        raise ValueError("resume needs the run's folder: pass it as `out`.")
-    plan = None if model in DENSE_RECIPES else find_recipe(model, recipe)
-    passes = passes or (plan.passes if plan else DENSE_RECIPES[model].iterations)
-    folder = None if out is None else RunFolder(out)
-    saved = folder.open(resume) if folder else None
-    data = default_data(model) if data is None else data
-    rows, validation, test = divide(data, plan, validation)
-    if plan and isinstance(recipe, str):  # a recipe of your own is followed to the letter
-        plan = plan.adapted(len(rows), data.images[0].size)
+    changes: dict[str, Any] = {"passes": passes, "learning_rate": learning_rate}
+    check_arguments(model, data, seed, recipe=recipe, optimizer=optimizer, loss=loss, **changes)
+    kind = model if isinstance(model, str) else OWN
+    folder = open_folder(out, resume, keep)
+    if data is None:
+        data = load_mnist() if kind in ("softmax", "mlp", "lenet") else load_cats()
+    say = print if progress is not False else lambda text: None
 
-    settings: dict[str, Any] = {"model": model, "seed": seed, "data": fingerprint(data, rows)}
-    if plan:
-        settings["recipe"] = recipe if isinstance(recipe, str) else "custom"
-        settings |= {name: value for name, value in asdict(plan).items() if name != "passes"}
-    if not plan or plan.schedule:  # at a constant rate, a run can be resumed for more passes
-        settings["passes"] = passes
-    if folder and saved:
-        folder.check_same_run(saved.settings, settings)
-
-    quiet = not (event_handler is None if progress is None else progress)
-    with tqdm(
-        desc=model, unit=" steps", leave=False, delay=1, mininterval=0.5, disable=quiet
-    ) as bar:
-        job = Job(data, rows, validation, settings, folder, saved, bar, workbook)
-        started = perf_counter()
-        best, history, warning = (
-            train_layers(job, replace(plan, passes=passes), event_handler)
-            if plan
-            else train_dense(job, passes)
-        )
-    return Run(model, best, history, test, perf_counter() - started, warning)
+    with ExitStack() as stack:
+        reporter = stack.enter_context(Reporter(name or kind, event_handler, progress))
+        stack.enter_context(short_endings(reporter, folder, resume))
+        saved = folder.settings() if folder and resume is True else {}
+        chosen, parts = choose_recipe(kind, recipe, data, validation, saved)
+        chosen = replace(chosen, **{key: v for key, v in changes.items() if v is not None})
+        recipe_name = recipe if isinstance(recipe, str) else "custom"
+        plan = Plan(name or kind, kind, parts, chosen, recipe_name, optimizer, seed, workbook)
+        if folder:
+            stack.enter_context(folder.locked(resume=bool(resume)))
+        say(f"{parts.summary()}\n{plan.summary()}")
+        if isinstance(model, Network):
+            stack.enter_context(in_place(model, folder.path if folder else None, say))
+        if kind == "transfer":
+            job = transfer_job(plan, folder, resume, reporter, say)
+        else:
+            job = job_for(plan, build(model, parts, chosen, loss, seed), folder, resume, say)
+        carry_out(job, folder, reporter)
+    if job.best.warning:
+        print(job.best.warning)
+    return run_of(job.last, job.best, parts)
 
 
-def divide(
-    data: ImageSet, plan: Recipe | None, validation: ImageSet | None
-) -> tuple[Array, ImageSet | None, ImageSet]:
-    """The positions of the pictures to learn from, the validation set and the test set.
-
-    Positions, because a copy of the training pictures would double the memory.
-    """
-    if data.test is None:
-        rows, held = split_positions(data.labels, TEST_SHARE)
-        test = data.subset(held)
-    else:
-        rows, test = np.arange(len(data)), replace(data.test, name=data.name)
-    if plan and validation is not None:
-        rows = np.setdiff1d(rows, list(copies(data, validation)))
-    elif plan and plan.validate and len(rows) >= 200:  # fewer than 20 could not rank the passes
-        rest, held = split_positions(data.labels[rows], min(5000, len(rows) // 10))
-        rows, validation = rows[rest], data.subset(rows[held])
-    if plan and plan.drop_test_copies:
-        rows = np.setdiff1d(rows, list(copies(data, test)))
-    if len(np.unique(data.labels[rows])) < 2:
-        raise ValueError("training needs pictures of at least two classes, but found only one.")
-    return rows, validation, test
+def job_for(
+    plan: Plan, network: Network, folder: RunFolder | None, resume: Resume, say: Say
+) -> Job:
+    start = first_checkpoint(plan, network)
+    if not folder:
+        return Job(plan, network, start, start)
+    start.settings.update(trial(plan, start))
+    saved = go_on(folder, start.settings, resume, [*network.layers, network.loss], say)
+    if not saved or not saved[0].history:
+        return Job(plan, network, start, start)
+    return Job(plan, network if plan.model == OWN else deepcopy(saved[0].network), *saved)
 
 
-def fingerprint(data: ImageSet, rows: Array) -> str:
-    """Enough to notice that a run is being resumed on other data."""
-    parts = (
-        np.ascontiguousarray(data.images).data,
-        np.append(data.labels, rows).astype("<i8").data,
-        str(data.classes).encode(),
+def transfer_job(
+    plan: Plan, folder: RunFolder | None, resume: Resume, reporter: Reporter, say: Say
+) -> Job:
+    """Its one new layer is fitted in one go, so the job is left with no passes to make."""
+    if folder and (saved := go_on(folder, plan.settings(), resume, [], say)):
+        return Job(plan, saved[0].network, *saved)
+    from .transfer import train_transfer
+
+    started, pictures = perf_counter(), plan.parts.data.subset(plan.parts.rows)
+    network = train_transfer(
+        pictures, seed=plan.seed, progress=reporter.move, workbook=plan.workbook
     )
-    return "".join(f"{zlib.crc32(part):08x}" for part in parts)
+    start = replace(first_checkpoint(plan, network), seconds=perf_counter() - started)
+    return Job(plan, network, start, start)
+
+
+def first_checkpoint(plan: Plan, network: Network) -> Checkpoint:
+    data, pictures = plan.parts.data, None
+    if isinstance(data, ImageSet):
+        resized = data.images.shape[1:] != network.input_shape  # which is slow, so do only a few
+        pictures = Preparation.learn(
+            data.sample(32).resized(network.input_shape) if resized else data
+        )
+    return Checkpoint(
+        deepcopy(network),
+        data.classes,
+        pictures.kind if pictures else "photo",
+        settings=plan.settings(),
+        pictures=pictures,
+        columns=plan.parts.columns,
+        warning=UNFINISHED,
+    )
+
+
+def carry_out(job: Job, folder: RunFolder | None, reporter: Reporter) -> None:
+    """Train, judge the result, and see that the folder has it however the training ends."""
+    recipe, saved_at = job.plan.recipe, -inf
+
+    def tell(event: EndBatch | EndPass) -> None:
+        nonlocal saved_at
+        due = folder and (folder.keep_all or perf_counter() - saved_at > SAVE_EVERY)
+        if folder and due and isinstance(event, EndPass) and job.last.history:
+            folder.save(job.last, job.best)
+            saved_at = perf_counter()
+        reporter.tell(event)
+
+    reporter.begin(recipe.passes, recipe.batches(len(job.plan.parts.rows)), job.last.history)
+    stopped = False
+    try:
+        job.run(tell)
+        if job.best.warning == UNFINISHED:
+            job.mark(warning=failure(job.best, job.last.history, job.plan.parts))
+    except KeyboardInterrupt:
+        stopped = True
+        raise
+    finally:
+        done = bool(job.last.history) or job.best.warning != UNFINISHED
+        if done:
+            job.network.load_state(job.best.network.state)
+        if folder and (done or stopped):
+            folder.save(job.last, job.best)
+
+
+@contextmanager
+def short_endings(reporter: Reporter, folder: RunFolder | None, resume: Resume) -> Iterator[None]:
+    """Stop, and a lack of memory, end in a message of a line or two."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        message = f"Stopped{reporter.where()}."
+        if folder and folder.files():
+            again = "Run the cell again" if resume else 'Run it again with resume="auto"'
+            message += f" The best network so far is saved in {folder.path}. {again} to go on."
+        raise Stopped(message) from None
+    except MemoryError:
+        raise MemoryError(
+            "training ran out of memory. Close other programs, use fewer examples, or load "
+            "smaller pictures with shape=(32, 32, 3)."
+        ) from None
