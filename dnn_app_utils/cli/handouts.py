@@ -16,17 +16,20 @@ from .folders import write_new
 from .notebooks import blank, chapters, read, without_notes
 
 TEMPLATE = Path(__file__).with_name("jupyter") / "handout.html.j2"
-SIZE = 16  # the font size that formulas are drawn at. The page scales them to its own.
+SIZE, EM = 18, 16  # the maths font is a small one, so formulas are 18 high where text is 16
 
 
 def formula(latex: str, inline: bool) -> str:
     """Typeset as a picture, which looks the same in every browser and on paper."""
+    spaced = " ".join(latex.split())
+    if re.search(r"matrix}|{cases}", latex):  # or a row of 1 and 0.5 would read as 10.5
+        spaced = spaced.replace("&", r"\; & \;")
     try:
-        svg = ziamath.Latex(" ".join(latex.split()), size=SIZE, inline=inline).svg()
+        svg = ziamath.Latex(spaced, size=SIZE, inline=inline).svg()
     except Exception as error:  # the typesetter has no error class of its own
         raise ValueError(f"could not typeset this formula for a handout: {latex}") from error
     box = re.findall(r'viewBox="(.*?)"', svg)[0]
-    _, top, width, height = (float(number) / SIZE for number in box.split())
+    _, top, width, height = (float(number) / EM for number in box.split())
     style = f"width: {width:.2f}em; vertical-align: {-top - height:.2f}em"  # the baseline is at 0
     picture = f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
     kind = "inline" if inline else "displayed"
