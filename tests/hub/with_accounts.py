@@ -54,6 +54,8 @@ def people():
         for name in names.values():
             subprocess.run(["userdel", "--force", "--remove", name], capture_output=True)
         subprocess.run(["groupdel", COURSE.name])
+        shutil.rmtree(COURSE / "exchange/dnn", ignore_errors=True)
+        shutil.chown(COURSE / "exchange", "root")
 
 
 @pytest.fixture(scope="module")
