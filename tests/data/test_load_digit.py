@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFilter
 
 from dnn_app_utils.data.files.digits import load_digit, looks_like_mnist
+from dnn_app_utils.data.files.strokes import connected
 from dnn_app_utils.data.mnist import load_mnist
 
 
@@ -57,6 +58,17 @@ def on_desk(picture):
     return desk
 
 
+def half_faded(picture):
+    pixels = np.array(picture)
+    pixels[:, 140:] = 255 - (255 - pixels[:, 140:]) // 6
+    return Image.fromarray(pixels)
+
+
+def over(picture, box, grey, blur=0):
+    marks = drawn_on(four("white"), box, fill=(grey,) * 3).filter(ImageFilter.GaussianBlur(blur))
+    return Image.fromarray(np.minimum(picture, marks))
+
+
 CASES = {
     "chalk": lambda: four("white", "darkgreen"),
     "yellow": lambda: four("yellow"),
@@ -73,6 +85,11 @@ CASES = {
     "specks": lambda: drawn_on(four(), (10, 10, 13, 13), (280, 250, 284, 254)),
     "pen skips": lambda: drawn_on(four(), (0, 100, 300, 102), fill="white"),
     "squared paper": lambda: ruled(four("grey", width=3)),
+    "half faint": lambda: half_faded(four(width=6)),
+    "half faint, tiny": lambda: half_faded(four()).resize((32, 30)),
+    "half faint, cropped": lambda: half_faded(four(width=6)).crop((66, 60, 190, 210)),
+    "smudge": lambda: over(four(width=5), (165, 160, 230, 230), 210, blur=8),
+    "one faint rule": lambda: over(four(width=5), (0, 190, 300, 191), 210),
     "desk": lambda: on_desk(four()),
 }
 
@@ -87,6 +104,15 @@ def test_the_same_digit_however_it_was_made(case):
 @given(st.integers(40, 170), st.integers(10, 100), st.integers(10, 100), st.integers(1, 5))
 def test_size_place_and_pen_do_not_matter(size, x, y, width):
     assert likeness(read(four(size=size, at=(x, y), width=width)), read(four())) > 0.85
+
+
+@pytest.mark.parametrize("loop", [24, 30, 40])
+def test_a_small_loop_stays_open(loop):
+    nine = Image.new("L", (260, 260), 255)
+    ImageDraw.Draw(nine).ellipse((130 - loop, 30, 130, 30 + loop), outline=0, width=2)
+    ImageDraw.Draw(nine).line((130, 30 + loop / 2, 130, 230), 0, 2)
+    ink = read(nine) > 100
+    assert len(connected(~ink)) == 2  # the paper around it, and the paper inside
 
 
 def test_a_turned_camera():

@@ -4,8 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from .ink import Array, find_ink
+from .ink import Array, find_ink, spread
 from .pictures import Source, name_of, open_picture
+from .strokes import crop, find_strokes, pool, reaches_frame, stroke_width, thicken
 
 SIZE, BOX = 28, 20  # MNIST fits each digit to a 20x20 box inside a 28x28 picture
 THINNEST, THICKEST = 2.4, 3.6  # the strokes we aim for, in pixels of that box
@@ -26,9 +27,9 @@ def load_digit(source: Source) -> NDArray[np.uint8]:
                 return ready
     picture.thumbnail((DETAIL, DETAIL), Image.Resampling.BOX)
 
-    digit = without_clutter(find_ink(picture))
+    digit = find_strokes(*find_ink(picture))
     if reaches_frame(digit):
-        digit = without_clutter(find_ink(picture, cropped=True))
+        digit = find_strokes(*find_ink(picture, cropped=True))
     if not digit.any() or max(crop(digit).shape) < 6:
         raise ValueError(
             f"no digit was found in {name_of(source)}: it looks blank. "
@@ -56,89 +57,32 @@ def is_prepared(image: NDArray[np.uint8]) -> bool:
     return fitted and bool(np.abs(centre_of_mass(ink) - SIZE / 2).max() <= 1)
 
 
-def without_clutter(ink: Array) -> Array:
-    """Keep the heaviest mark and the strokes near it. Drop specks and the edges of the page."""
-    cell = max(1, max(ink.shape) // 100)
-    coarse = pool(ink, cell)
-    marks = connected(coarse > 0.3)
-    if not marks:
-        return np.zeros_like(ink)
-    last = np.array(coarse.shape) - 1
-
-    def weight(mark: NDArray) -> float:
-        at_frame = (mark == 0).any() or (mark == last).any()
-        return float((coarse[tuple(mark.T)] ** 2).sum()) * (0.2 if at_frame else 1)
-
-    marks.sort(key=weight, reverse=True)
-    digit, *others = [mark for mark in marks if weight(mark) >= 0.03 * weight(marks[0])][:30]
-    while others:  # a pen lifts or skips, so one digit can be several marks
-        low, high = digit.min(axis=0), digit.max(axis=0)
-        gaps = [np.maximum(low - m.max(axis=0), m.min(axis=0) - high).max() for m in others]
-        if min(gaps) > 0.35 * (high - low).max() + 1:
-            break
-        digit = np.concatenate([digit, others.pop(int(np.argmin(gaps)))])
-
-    keep = np.zeros_like(coarse)
-    keep[tuple(digit.T)] = 1
-    keep = thicken(keep, 2)[2:-2, 2:-2].repeat(cell, axis=0).repeat(cell, axis=1)
-    return ink * keep[: ink.shape[0], : ink.shape[1]]
-
-
-def connected(mask: NDArray[np.bool_]) -> list[NDArray]:
-    """Group the true cells that touch. Each group is an array of (row, column)."""
-    unseen = {(y, x) for y, x in np.argwhere(mask).tolist()}
-    groups = []
-    while unseen:
-        group = [unseen.pop()]
-        for y, x in group:  # the list grows as we walk along it
-            touching = unseen & {(y + dy, x + dx) for dy in (-1, 0, 1) for dx in (-1, 0, 1)}
-            unseen -= touching
-            group += touching
-        groups.append(np.array(group))
-    return groups
-
-
-def reaches_frame(ink: Array) -> bool:
-    return bool(max(ink[[0, -1]].max(), ink[:, [0, -1]].max()) > 0.5)
-
-
 def even_strokes(ink: Array) -> Array:
     """Thicken a hairline, or thin a marker pen, to the weight of MNIST's strokes."""
     side = BOX * ZOOM
     ink = scale(pool(ink, max(1, max(ink.shape) // side)), side)  # pooling keeps a hairline
     full = np.quantile(ink[ink > 0.25 * ink.max()], 0.75)
     ink = np.pad(((ink / full - 0.25) / 0.4).clip(0, 1), 1)
-
-    # A stroke's area is its length times its width, and its outline is twice its length.
-    width = 2 * ink.sum() / np.hypot(*np.gradient(ink)).sum()
+    width = stroke_width(ink)
     target = np.clip(width / ZOOM, THINNEST, THICKEST) / BOX
     steps = round((target * side - width) / (1 - target) / 2)  # the digit grows with its strokes
     if steps >= 0:
-        return crop(thicken(ink, steps))
-    thinner = 1 - thicken(1 - ink, -steps)[-steps:steps, -steps:steps]
+        return crop(thicken_around_loops(ink, steps))
+    thinner = 1 - thicken(1 - np.pad(ink, -steps), -steps)
     return crop(thinner if thinner.sum() > ink.sum() / 2 else ink)  # a blot is not a thick pen
 
 
-def thicken(ink: Array, steps: int) -> Array:
-    """Grow the ink by a pixel a step. Taking corners every other step keeps the pen round."""
-    ink = np.pad(ink, steps)
-    for step in range(steps):
-        tall = np.maximum.reduce([ink, np.roll(ink, 1, 0), np.roll(ink, -1, 0)])
-        beside = tall if step % 2 else ink
-        ink = np.maximum.reduce([tall, np.roll(beside, 1, 1), np.roll(beside, -1, 1)])
-    return ink
-
-
-def pool(ink: Array, cell: int) -> Array:
-    """Shrink by keeping the most ink in each cell x cell block."""
-    for axis in (0, 1):
-        ink = np.maximum.reduceat(ink, np.arange(0, ink.shape[axis], cell), axis=axis)
-    return ink
-
-
-def crop(ink: Array, above: float = 0.25) -> Array:
-    rows, columns = np.nonzero(ink > above * ink.max())
-    return ink[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
+def thicken_around_loops(ink: Array, steps: int) -> Array:
+    """Thicken the strokes, but leave the middle of every loop open, however small it is."""
+    furthest = steps + ZOOM  # a loop with this much room stays open by itself
+    ink = np.pad(ink, furthest)
+    distance = np.zeros_like(ink)  # from the nearest ink
+    covered = ink > 0.5
+    for _ in range(furthest):
+        distance += ~covered
+        covered = thicken(covered, 1)
+    middles = (distance > 1) & (distance < furthest) & (distance == spread(distance, ZOOM))
+    return np.where(thicken(middles, ZOOM), ink, thicken(ink, steps))
 
 
 def scale(ink: Array, side: int) -> Array:

@@ -6,17 +6,21 @@ from numpy.typing import NDArray
 from PIL import Image, ImageFilter
 
 Array = NDArray[np.float32]
+Mask = NDArray[np.bool_]
 
 FAINTEST = 0.05  # ink must differ from the paper by this much of the paper's brightness
 
 
-def find_ink(picture: Image.Image, cropped: bool = False) -> Array:
+def find_ink(picture: Image.Image, cropped: bool = False) -> tuple[Array, Mask]:
     """How much ink is on each pixel, from 0 to 1: all zeros for a blank page.
 
     A dark strip along the frame counts as a desk or a shadow, unless the digit is `cropped`
     so closely that it may be a stroke.
 
-    picture -> (height, width)
+    Also gives where the paper is plain. At a shadow's edge or on a ruled line, a trace of ink
+    may be only what is left of those.
+
+    picture -> ink, plain; both (height, width)
     """
     colours = smoothed(opaque(picture))
     reach = max(picture.size) // 6 + 1
@@ -25,16 +29,19 @@ def find_ink(picture: Image.Image, cropped: bool = False) -> Array:
     paper = bare_paper(colours, 2 * reach if cropped else reach, cropped).astype(np.float32)
 
     # A shadow dims ink and paper alike, so their ratio doesn't depend on the light.
-    contrast = (paper - colours) / (paper.mean(axis=0) + 40)
+    light = paper.mean(axis=0) + 40
+    contrast = (paper - colours) / light
     ink = np.sqrt((contrast**2).mean(axis=0))
 
     low, grain = np.quantile(ink, [0.05, 0.3])
+    plain = spread(light, reach // 4) + spread(-light, reach // 4) < 0.1 * light
     if not cropped:
-        ink = without_ruling(without_ruling(ink, grain).T, grain).T
+        ruled, ink = ink, without_ruling(without_ruling(ink, grain).T, grain).T
+        plain &= ~spread(ink != ruled, 2)
     strongest = np.quantile(ink, 1 - 0.1 / min(ink.shape))  # not the maximum: that may be a speck
     if strongest - grain < max(FAINTEST, 5 * (grain - low)):
-        return np.zeros_like(ink)
-    return ((ink - grain) / (strongest - grain)).clip(0, 1).astype(np.float32)
+        return np.zeros_like(ink), plain
+    return ((ink - grain) / (strongest - grain)).clip(0, 1).astype(np.float32), plain
 
 
 def opaque(picture: Image.Image) -> Image.Image:
@@ -78,7 +85,7 @@ def without_ruling(ink: Array, grain: float) -> Array:
     height, width = ink.shape
     if min(height, width) < 100:
         return ink
-    near = brightest(np.pad(ink, 1, "edge")[None], 1)[0]  # so that we needn't hit a line exactly
+    near = spread(ink, 1)  # so that we needn't hit a line exactly
     rows, columns = np.arange(height)[:, None], np.linspace(0, width - 1, 16).astype(int)
     drops = np.arange(-width // 6, width // 6, 2)[:, None, None]
     lines = (rows + np.rint(drops * (columns / width - 0.5)).astype(int)).clip(0, height - 1)
@@ -121,6 +128,11 @@ def bare_paper(colours: NDArray[np.uint8], reach: int, cropped: bool = False) ->
     margin = [(0, 0), (2 * reach, 2 * reach), (2 * reach, 2 * reach)]
     padded = np.pad(colours, margin, "reflect") if cropped else np.pad(colours, margin, "edge")
     return 255 - brightest(255 - brightest(padded, reach), reach)
+
+
+def spread(values: NDArray, reach: int) -> NDArray:
+    """The maximum within `reach` of each pixel. (height, width) -> the same"""
+    return brightest(np.pad(values, reach, "edge")[None], reach)[0]
 
 
 def brightest(colours: NDArray, reach: int) -> NDArray:
