@@ -107,10 +107,11 @@ def main(count: int = 20, seconds: int = 30) -> None:
         with ThreadPoolExecutor(4) as pool:
             students = list(pool.map(lambda n: Student(hub, f"student{n}"), range(count)))
         processes = [top, *top.children(recursive=True)]
-        before = processor_time(processes)
         with ThreadPoolExecutor(count) as pool:
             waits = sum(pool.map(lambda student: student.move_slider(seconds), students), [])
-        work = (processor_time(processes) - before) / len(waits)
+        before = processor_time(processes)
+        students[0].run("lab.set(units=5)")  # alone, and to the end
+        work = processor_time(processes) - before
         each = (memory(processes) - empty) / count
         peak = int(students[0].run(TRAIN).split()[-1]) / 1e9
     median, slow, slowest = np.percentile(waits, [50, 95, 100]) * 1000
@@ -118,10 +119,10 @@ def main(count: int = 20, seconds: int = 30) -> None:
     print(f"Memory for each student: server and kernel: {each * 1000:.0f} MB")
     print(f"Median answer: {median:.0f} ms")
     print(f"95th percentile, and slowest answer: {slow:.0f} ms, and {slowest:.0f} ms")
-    print(f"Processor time for each move, with the run that follows it: {work * 1000:.0f} ms")
+    print(f"Processor time for one whole run of the playground: {work * 1000:.0f} ms")
     print(f"Peak memory of a kernel that trains LeNet on MNIST: {peak * 1000:.0f} MB")
-    busy = CLASS * work / 2  # a move every two seconds
-    cores, gigabytes = math.ceil(2 * busy), math.ceil(empty + CLASS * (each + peak))
+    cores = math.ceil(psutil.cpu_count() * CLASS / count)  # as many students to a core as here
+    gigabytes = math.ceil(empty + CLASS * (each + peak))
     print(f"For {CLASS} students, allow {cores} cores and {gigabytes} GB.")
 
 
