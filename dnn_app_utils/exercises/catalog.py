@@ -1,6 +1,6 @@
 """The course's exercises, and every function that an answer may call by its plain name."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from importlib import import_module
 from inspect import getmembers, isclass, isfunction
 from pkgutil import iter_modules
@@ -40,17 +40,19 @@ def taught_by(chapter: int | str | None) -> list[str]:
     return [exercise.name for taught in list(CHAPTERS.values())[:count] for exercise in taught]
 
 
-def find(which: str | Function) -> Exercise:
+def find(which: str | Function, exercises: Mapping[str, Exercise] = EXERCISES) -> Exercise:
     """The exercise with this name, or with this function's name."""
     name = which if isinstance(which, str) else getattr(which, "__name__", type(which).__name__)
-    if name not in EXERCISES:
+    if name not in exercises:
         listing = [
             f"  chapter {number}: {', '.join(exercise.name for exercise in chapter)}"
             for number, chapter in CHAPTERS.items()
             if chapter
         ]
+        if added := [name for name in exercises if name not in EXERCISES]:
+            listing.append(f"  this notebook: {', '.join(added)}")
         problem = (
             f"there is no exercise called {name!r}. Write it with def, under one of these names:"
         )
-        raise ValueError("\n".join([problem, *listing]))
-    return EXERCISES[name]
+        raise ValueError("\n".join([problem, *listing, "To set a new exercise, use book.add."]))
+    return exercises[name]

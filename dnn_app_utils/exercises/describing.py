@@ -19,6 +19,7 @@ TIPS = {  # words in an error's message, and what they usually mean
     "attribute 'ln'": "NumPy's name for ln is np.log.",
     "element with a sequence": "An entry holds one number. b[f] is a row; b[f, 0] is a number.",
     "(expected 3, got 2)": "A layer's cache is a pair. Its first item is the linear step's cache.",
+    "'Node'": "A node's array is its .value. Work out values and gradients with those.",
     "Cannot cast ufunc": "/= can't put fractions in an array of integers. Make a new array.",
 }
 
@@ -55,14 +56,18 @@ def show(name: str, value: Any) -> str:
     return start + re.sub(r"\n\s*\n", "\n", text)
 
 
-def crash(error: Exception, namespace: str) -> str:
+def crash(error: BaseException, headline: str = "") -> str:
     """The error, the last line of the student's that ran, and what its variables held."""
     words = re.sub(r" at 0x\w+| \([^()]*[/\\][^()]*\.py\)", "", str(error).strip())
     if "matmul" in words and "mismatch" in words:
         words = "in P @ Q, P must have as many columns as Q has rows"
-    lines = [f"It stopped with {type(error).__name__}: {words}".removesuffix(": ")]
+    if isinstance(error, SyntaxError):
+        words = (
+            f"{error.msg}\non line {error.lineno} of its cell:\n    {(error.text or '').strip()}"
+        )
+    lines = [headline or f"It stopped with {type(error).__name__}: {words}".removesuffix(": ")]
     frames = [
-        f for f in walk_tb(error.__traceback__) if f[0].f_globals.get("__name__") == namespace
+        f for f in walk_tb(error.__traceback__) if f[0].f_globals.get("__name__") == "__main__"
     ]
     if frames:
         frame, number = frames[-1]

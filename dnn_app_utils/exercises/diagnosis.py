@@ -1,7 +1,6 @@
 """Why values are wrong. A cause is named only if it accounts for every case that was tried."""
 
 from collections.abc import Callable
-from copy import deepcopy
 
 import numpy as np
 
@@ -26,10 +25,7 @@ SLIPS: dict[str, Callable[[Array, int], Array]] = {
 def known_mistake(exercise: Exercise, trials: list[Trial]) -> str:
     def accounts_for(mistake: Mistake, trial: Trial) -> bool:
         with np.errstate(all="ignore"):
-            case = deepcopy(trial.case)
-            is_class = isinstance(mistake.wrong, type)
-            result = exercise.run(mistake.wrong, case) if is_class else mistake.wrong(*case)
-        wrong = leaves(result, mistake.part or exercise.returns)
+            wrong = leaves(mistake.run(exercise, trial.case), mistake.part or exercise.returns)
         return all(same(trial.got.get(name), value) for name, value in wrong.items())
 
     found = (m.message for m in exercise.mistakes if all(accounts_for(m, t) for t in trials))
@@ -46,7 +42,9 @@ def wrong_values(exercise: Exercise, trials: list[Trial]) -> str:
             return f"It returns {other} where {name} belongs. The order is {exercise.returns}."
     if trial.got[name].shape != trial.want[name].shape:
         return wrong_shape(name, trial, trials)
-    if isinstance(trial.case[0], np.ndarray):  # its last axis counts the examples
+    if (
+        trial.case and isinstance(trial.case[0], np.ndarray) and trial.case[0].ndim
+    ):  # its last axis counts the examples
         for message, slip in SLIPS.items():
             if all(same(t.got[name], slip(t.want[name], t.case[0].shape[-1])) for t in trials):
                 return message.format(name)

@@ -1,6 +1,7 @@
 """What an exercise consists of."""
 
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from inspect import signature
 from typing import Any
@@ -52,16 +53,21 @@ class Mistake:
     wrong: Function  # takes a case's arguments; or a wrong class, which goes through the probe
     part: str = ""  # which of the returned values `wrong` gives, if not all of them
 
+    def run(self, exercise: "Exercise", case: Case) -> Any:
+        if isinstance(self.wrong, type):
+            return exercise.run(self.wrong, deepcopy(case))
+        return self.wrong(*deepcopy(case))
+
 
 @dataclass(frozen=True)
 class Trap:
     """Extreme input. A formula that is right on paper but trips here passes, with a caution."""
 
     case: Case
-    caution: str
+    caution: str | Callable[[Any], str]  # or, given the result, the caution or ""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Exercise:
     reference: Function  # a function or a class
     returns: str  # names for the returned values, such as "dW, db"
@@ -79,6 +85,7 @@ class Exercise:
     probe: Function | None = None
     # Names a case's kind, such as "grey pictures". It is said if only that kind fails.
     where: Callable[..., str] | None = None
+    twins: Sequence[Function] = ()  # library functions that do the same job as the reference
 
     @property
     def name(self) -> str:

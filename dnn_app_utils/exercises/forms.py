@@ -47,7 +47,10 @@ def packing_fault(got: Any, want: Any, name: str, spare_keys: bool = False) -> s
             return f"It should return {len(want)} values ({name}), but returns {describe(got)}."
         return f"{name} should be {describe(want)}, but is {describe(got)}."
     theirs = members(got, name)
-    faults = (packing_fault(theirs[key], value, key) for key, value in members(want, name).items())
+    faults = (
+        packing_fault(theirs[key], value, key, spare_keys)
+        for key, value in members(want, name).items()
+    )
     return next(filter(None, faults), "")
 
 

@@ -1,11 +1,13 @@
 """Decide whether a function is right, and find the most useful thing to say if it is not."""
 
 import dis
+import re
 from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import dataclass
-from inspect import isfunction, signature
+from inspect import isfunction, signature, unwrap
 from numbers import Number
+from traceback import extract_tb
 
 import numpy as np
 
@@ -13,10 +15,10 @@ from .describing import crash
 from .diagnosis import known_mistake, wrong_values
 from .exercise import Draw, Exercise, Fault, Function
 from .forms import packing_fault
-from .freezing import global_names
-from .trials import Trial
+from .reading import methods, names_read
+from .trials import Endless, Trial
 
-BLANK = "not written yet"
+PASSED, WRONG, BLANK = "passed", "not right yet", "not written yet"
 
 
 @dataclass(frozen=True)
@@ -24,11 +26,12 @@ class Result:
     """True if the function passed. As a string it is the diagnosis."""
 
     name: str
-    status: str  # "passed", "not right yet" or BLANK
+    status: str
     detail: str = ""
+    borrowed: bool = False  # does it hand the work to the library's own function?
 
     def __bool__(self) -> bool:
-        return self.status == "passed"
+        return self.status == PASSED
 
     def __str__(self) -> str:
         return f"{self.name}: {self.status}.\n{self.detail}".strip()
@@ -36,37 +39,60 @@ class Result:
     def _ipython_display_(self) -> None:
         """Show nothing at the end of a cell, since the check has already printed."""
 
+    @property
+    def mistake(self) -> str:
+        """The diagnosis in one line that is the same for all who made this mistake."""
+        if self.status in (PASSED, BLANK):
+            return ""
+        lines = self.detail.splitlines()
+        line = " ".join(lines[: 2 if lines[0].startswith("It fails only") else 1])
+        line = re.sub(r"(It stopped with \w+).*", r"\1.", line)  # the rest is the student's text
+        return re.sub(r"(?<=\.) [^.]*:$", "", line)
+
 
 def judge(exercise: Exercise, function: Function) -> Result:
-    trials = [Trial(exercise, function, case) for case in exercise.cases(Draw())]
+    trials: list[Trial] = []
+    for case in exercise.cases(Draw()):
+        trials.append(Trial(exercise, function, case))
+        if isinstance(trials[-1].error, Endless):  # once is enough
+            return Result(exercise.name, WRONG, failed_call(exercise, trials[-1].error))
     unwritten = all(isinstance(trial.error, NotImplementedError) for trial in trials)
     if unwritten and not has_variables(function):
-        return Result(exercise.name, BLANK)
-    fault = header_fault(exercise, function) or find_fault(exercise, function, trials)
-    cautions = []
+        left = exercise.is_class and trials[0].error and failed_call(exercise, trials[0].error)
+        return Result(exercise.name, BLANK, left or "")
+    fault = header_fault(exercise, function) or find_fault(exercise, trials)
+    cautions: list[str] = []
     if not fault and exercise.trap:
         extreme = Trial(exercise, function, exercise.trap.case)
         if isinstance(extreme.error, OverflowError):  # it would end a run at a high learning rate
-            fault = crash(extreme.error, function.__module__)
+            fault = crash(extreme.error)
             fault += "\nTraining can meet numbers this large. NumPy's functions survive them."
+        elif callable(exercise.trap.caution):
+            cautions += filter(None, [exercise.trap.caution(extreme.result)])
         elif extreme.warnings or extreme.wrong:
             cautions.append(exercise.trap.caution)
     if fault:
-        return Result(
-            exercise.name,
-            "not right yet",
-            "\n".join([*only(exercise, function, trials), fault, *notes(function, trials)]),
-        )
+        lines = [*only(exercise, trials), fault, *notes(function, trials)]
+        return Result(exercise.name, WRONG, "\n".join(lines))
     if any(trial.printed for trial in trials):
         cautions.append("it prints, and training may call it thousands of times.")
-    return Result(exercise.name, "passed", "\n".join(f"Caution: {text}" for text in cautions))
+    detail = "\n".join(f"Caution: {text}" for text in cautions)
+    return Result(exercise.name, PASSED, detail, is_borrowed(exercise, trials))
 
 
-def find_fault(exercise: Exercise, function: Function, trials: list[Trial]) -> str:
+def is_borrowed(exercise: Exercise, trials: list[Trial]) -> bool:
+    """Did the reference's own code run whenever the answer did?"""
+    reference = exercise.reference
+    parts = methods(reference).values() if isinstance(reference, type) else [reference]
+    codes = {id(getattr(unwrap(f), "__code__", None)) for f in [*parts, *exercise.twins]}
+    return all(codes & trial.called for trial in trials)
+
+
+def find_fault(exercise: Exercise, trials: list[Trial]) -> str:
     """The most basic fault comes first, since it may be the cause of the others."""
     for trial in trials:
         if trial.error:
-            return failed_call(exercise, function, trial.error)
+            return failed_call(exercise, trial.error)
     if any(trial.result is None for trial in trials):
         return f"It returns nothing. End it with: return {exercise.returns}"
     for trial in trials:
@@ -82,19 +108,26 @@ def find_fault(exercise: Exercise, function: Function, trials: list[Trial]) -> s
         fault = packing_fault(trial.result, trial.expected, exercise.returns, exercise.spare_keys)
         if fault:
             return known_mistake(exercise, trials) or f"{fault}\n{exercise.layout}".strip()
+    complaint = ""
     if exercise.rule:
         complaints = (exercise.rule(t.result, *deepcopy(t.case)) for t in trials)
         complaint = next(filter(None, complaints), "")
+    if not complaint and any(trial.never_drew for trial in trials):
+        complaint = (
+            "It never draws from the generator that it is given, so a run can't be repeated.\n"
+            "Use that argument, and not np.random or a new generator."
+        )
+    if complaint or exercise.rule:
         return complaint and (known_mistake(exercise, trials) or complaint)
     if any(trial.wrong for trial in trials):
         return known_mistake(exercise, trials) or wrong_values(exercise, trials)
     return ""
 
 
-def only(exercise: Exercise, function: Function, trials: list[Trial]) -> Iterator[str]:
+def only(exercise: Exercise, trials: list[Trial]) -> Iterator[str]:
     """If the cases that fail are all of one kind, and the others pass, say which kind."""
     if exercise.where:
-        failing = {exercise.where(*t.case) for t in trials if find_fault(exercise, function, [t])}
+        failing = {exercise.where(*t.case) for t in trials if find_fault(exercise, [t])}
         if (
             len(failing) == 1
             and all(failing)
@@ -120,14 +153,20 @@ def header_fault(exercise: Exercise, function: Function) -> str:
     return ""
 
 
-def failed_call(exercise: Exercise, function: Function, error: Exception) -> str:
+def failed_call(exercise: Exercise, error: BaseException) -> str:
     if isinstance(error, Fault):
         return str(error)
+    if isinstance(error, Endless):
+        return crash(error, "It never finishes. Is there a loop whose condition never changes?")
+    if isinstance(error, SystemExit):
+        return f"It calls exit(), which ends Python. Use: return {exercise.returns}"
+    if isinstance(error, NotImplementedError) and exercise.is_class:
+        return f"Its method {extract_tb(error.__traceback__)[-1].name} is still to be written."
     if isinstance(error, NotImplementedError):
         return f"It still reaches raise NotImplementedError. Make that: return {exercise.returns}"
     if isinstance(error, RecursionError):
         return "It calls itself without end, directly or through another function."
-    return crash(error, function.__module__)
+    return crash(error)
 
 
 def has_variables(function: Function) -> bool:
@@ -143,7 +182,7 @@ def notes(function: Function, trials: list[Trial]) -> Iterator[str]:
         return
     code, arguments = function.__code__, list(signature(function).parameters)
     data = np.ndarray | Number | dict | list | tuple
-    names = dict.fromkeys(global_names(code))
+    names = dict.fromkeys(names_read(code))
     if borrowed := [name for name in names if isinstance(function.__globals__.get(name), data)]:
         yield (
             f"Note: it reads {', '.join(borrowed)} from the notebook. Whatever varies from call "

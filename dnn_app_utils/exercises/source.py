@@ -1,20 +1,13 @@
-"""Source code in and out: the library's solutions, and the answers in a saved notebook."""
+"""The solutions, made from the library's own source."""
 
 import ast
 import inspect
-import json
-import re
-from contextlib import suppress
-from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 import dnn_app_utils
 
-from .catalog import COURSE_FUNCTIONS, EXERCISES, find
+from .catalog import COURSE_FUNCTIONS, find
 from .exercise import Function
-from .trials import sealed
 
 
 def solution(name: str | Function) -> str:
@@ -49,16 +42,3 @@ def with_prefixes(source: str, module: dict[str, Any]) -> str:
         line = lines[name.lineno - 1]
         lines[name.lineno - 1] = line[: name.col_offset] + b"dnn." + line[name.col_offset :]
     return b"".join(lines).decode()
-
-
-def saved_answers(path: Path) -> list[Function]:
-    """Run the cells tagged `exercise`, skipping any that fail, and collect what they define."""
-    cells = json.loads(path.read_text(encoding="utf-8"))["cells"]
-    namespace: dict[str, Any] = {"__name__": "notebook", "np": np, "dnn": dnn_app_utils}
-    for cell in cells:
-        if cell["cell_type"] == "code" and "exercise" in cell["metadata"].get("tags", []):
-            code = re.sub(r"(?m)^[%!].*", "", "".join(cell["source"]))  # IPython's own commands
-            with sealed(), suppress(Exception, SystemExit):
-                exec(compile(code, path.name, "exec"), namespace)
-    found = {name: namespace.get(name) for name in EXERCISES}
-    return [f for name, f in found.items() if callable(f) and getattr(f, "__name__", "") == name]

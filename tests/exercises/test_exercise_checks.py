@@ -60,7 +60,7 @@ def test_mistakes_are_named(name):
         assert any(mistake.message in text for text in said), f"untested: {mistake.message}"
 
 
-@each_function
+@pytest.mark.parametrize("name", [n for n in FUNCTIONS if EXERCISES[n].returns != "None"])
 def test_every_case_counts(name):
     """A function that gives its first answer for ever is wrong."""
     reference, answers = EXERCISES[name].reference, []
@@ -128,7 +128,7 @@ def test_a_changed_header_is_shown_the_right_one(arguments):
 
 
 def test_what_is_not_an_exercise_gets_a_clear_error():
-    with pytest.raises(ValueError, match=r"(?s)'sigmiod'.*chapter 1: flatten, sigmoid"):
+    with pytest.raises(ValueError, match=r"(?s)'sigmiod'.*chapter 1: .*sigmoid"):
         dnn.check(run_cell("def sigmiod(Z): pass", "sigmiod"))
     with pytest.raises(ValueError, match="takes a function"):
         dnn.check("sigmoid")

@@ -89,7 +89,7 @@ WRONG = {
         multiply(grads="[grad * right, grad * left]"): ".value",
         multiply(inputs="[a, b]"): "not their values",
         multiply(value="a + b"): "expected value",
-        multiply(value="left * right"): "calls itself",
+        multiply(value="left * right"): "is its .value",
         "return left.value * right.value": "should return Node(",
         "return Node(left.value * right.value, [left, right])": "should be a function",
     },
