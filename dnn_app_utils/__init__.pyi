@@ -150,6 +150,9 @@ from .runs.models import softmax_regression as softmax_regression
 from .runs.network import Network as Network
 from .runs.recipes import RECIPES as RECIPES
 from .runs.recipes import Recipe as Recipe
+from .runs.resnet import imagenet_classes as imagenet_classes
+from .runs.resnet import load_resnet18 as load_resnet18
+from .runs.resnet import name_photo as name_photo
 from .runs.run import Run as Run
 from .runs.run import load_run as load_run
 from .runs.scores import confusion_matrix as confusion_matrix
