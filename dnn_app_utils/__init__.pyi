@@ -148,6 +148,7 @@ from .runs.models import lenet as lenet
 from .runs.models import mlp as mlp
 from .runs.models import softmax_regression as softmax_regression
 from .runs.network import Network as Network
+from .runs.pretrained import fetch_resnet18 as fetch_resnet18
 from .runs.recipes import RECIPES as RECIPES
 from .runs.recipes import Recipe as Recipe
 from .runs.resnet import imagenet_classes as imagenet_classes
