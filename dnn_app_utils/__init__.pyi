@@ -162,3 +162,4 @@ from .runs.scores import quantity_score as quantity_score
 from .runs.scores import score as score
 from .runs.train import train as train
 from .runs.trainer import Trainer as Trainer
+from .runs.transfer import resnet_features as resnet_features
