@@ -136,5 +136,5 @@ def parts_of(column: pd.Series) -> dict[str, NDArray]:
     if column.dtype.kind != "M":
         return {"": column.to_numpy(float, na_value=np.nan)}
     days = (column.to_numpy() - np.datetime64("2000-01-01")) / np.timedelta64(1, "D")
-    others = {"month": column.dt.month, "weekday": column.dt.weekday, "hour": column.dt.hour}
+    others = {"month": column.dt.month, "weekday": column.dt.day_of_week, "hour": column.dt.hour}
     return {"time": days} | {part: values.to_numpy(float) for part, values in others.items()}

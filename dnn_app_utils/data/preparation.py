@@ -11,10 +11,11 @@ from PIL import Image
 
 from .files.digits import load_digit, looks_like_mnist
 from .files.levels import brightened
-from .files.pictures import Source, fit, load_photo, open_picture
+from .files.pictures import Source, fit, load_photo
 from .imageset import ImageSet
 
 SAMPLE = 500
+INK = 40  # the level from which a pixel is part of a mark
 
 
 @dataclass(frozen=True)
@@ -49,8 +50,8 @@ class Preparation:
             image = load_digit(source)
         else:
             image = brightened(load_photo(source, shape=shape), self.white)
-            if self.extent and np.median(border(image)) > 100:
-                image = as_mark_on_black(open_picture(source), shape, self.extent)
+            if self.extent and np.median(border(image)) > 100:  # on paper
+                image = fit(spanning(load_digit(source), self.extent), shape)
         return image if image.shape == self.shape else fit(Image.fromarray(image), self.shape)
 
     def to_json(self) -> str:
@@ -58,8 +59,9 @@ class Preparation:
 
     @classmethod
     def from_json(cls, text: str) -> Preparation:
-        stored = json.loads(text).items()
-        return cls(**{name: tuple(v) if isinstance(v, list) else v for name, v in stored})  # type: ignore[arg-type]
+        stored = json.loads(text)
+        shapes = {name: tuple(stored[name]) for name in ("shape", "enlarged_from") if stored[name]}
+        return cls(**stored | shapes)
 
 
 def border(image: NDArray) -> NDArray:
@@ -70,21 +72,18 @@ def usual_extent(images: NDArray[np.uint8]) -> float | None:
     """None unless the pictures are grey, square and on pure black, as EMNIST's letters are."""
     if images.ndim != 3 or images.shape[1] != images.shape[2]:
         return None
-    if np.mean([np.median(border(image)) == 0 for image in images]) < 0.9:
+    if np.mean(images[:, [0, 0, -1, -1], [0, -1, 0, -1]] == 0) < 0.8:
         return None
-    boxes = [Image.fromarray(image > 40).getbbox() for image in images]
+    boxes = [Image.fromarray(image > INK).getbbox() for image in images]
     spans = [max(box[2] - box[0], box[3] - box[1]) for box in boxes if box]
     return float(np.median(spans) / images.shape[1]) if spans else None
 
 
-def as_mark_on_black(picture: Image.Image, shape: tuple[int, ...], extent: float) -> NDArray:
-    """Something dark on paper, as something light on black, centred and of the usual size."""
-    grey = fit(picture, (picture.height, picture.width)).astype(np.float32)
-    ink = np.median(border(grey)) - grey
-    ink = (255 * (1.25 * ink / max(ink.max(), 32) - 0.25).clip(0, 1)).astype(np.uint8)
-    mark = Image.fromarray(ink).crop(Image.fromarray(ink > 40).getbbox())
+def spanning(digit: NDArray[np.uint8], extent: float) -> Image.Image:
+    """The digit in the middle of a black square, of whose side it spans the share `extent`."""
+    mark = Image.fromarray(digit).resize((224, 224), Image.Resampling.BICUBIC)
+    mark = mark.crop(mark.point(lambda level: level > INK).getbbox())
     side = round(max(mark.size) / extent)
     page = Image.new("L", (side, side))
     page.paste(mark, ((side - mark.width) // 2, (side - mark.height) // 2))
-    small = fit(page, shape)
-    return np.rint(small * (255 / max(int(small.max()), 1))).astype(np.uint8)
+    return page

@@ -21,6 +21,7 @@ class Form:
     header: list[str] = field(default_factory=list)  # every column, in the file's order
     target: str = ""
     decimal: str = ""  # "." or ",", if the file showed which
+    units: dict[str, str] = field(default_factory=dict)  # for numbers such as "12 kg"
     day_first: dict[str, bool] = field(default_factory=dict)  # for dates such as 03/04/2024
 
 

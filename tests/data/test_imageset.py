@@ -43,3 +43,21 @@ def test_a_sets_own_test_split_comes_first():
     train, held = numbered([5, 5], test).train_test()
     assert held is test and len(train) == 10 and train.test is None
     assert [len(part) for part in numbered([5, 5]).train_test()] == [8, 2]
+
+
+def test_relabelling_by_name():
+    held = ImageSet(np.zeros((2, 1, 1), np.uint8), np.array([0, 1]), ["cat", "fox", "unused"])
+    assert held.with_classes(["cat", "dog", "fox"]).labels.tolist() == [0, 2]
+    with pytest.raises(ValueError, match="also has fox"):
+        held.with_classes(["cat", "dog"])
+
+
+def test_a_sample_keeps_each_class_and_its_share():
+    assert np.bincount(numbered([160, 39, 1]).sample(20).labels).tolist() == [15, 4, 1]
+    assert len(numbered([3, 3]).sample(20)) == 6
+
+
+def test_the_summary():
+    assert numbered([3, 2], numbered([1, 1])).summary() == (
+        "5 grey pictures of 1x1, and 2 more for testing. 2 classes: 0 (3), 1 (2)."
+    )

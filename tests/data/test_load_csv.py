@@ -104,3 +104,18 @@ def test_a_test_file_counts_if_it_has_labels(tmp_path):
     with pytest.raises(ValueError, match="no labels"):
         read(tmp_path, [line.split(",", 1)[1] for line in table()], "mnist_test.csv")
     assert load_images(tmp_path).test is None
+    assert load_images(tmp_path, label_column="label").test is None
+    assert load_images(tmp_path, label_column=0).test is None
+
+
+def test_counts_in_the_names_may_differ_and_a_small_sample_may_miss_a_class(tmp_path):
+    read(tmp_path, table(), "mnist_train_100.csv")
+    read(tmp_path, table([1, 7], IMAGES[:2]), "mnist_test_10.csv")
+    data = load_images(tmp_path)
+    assert data.classes == ["0", "1", "7"] and data.test.labels.tolist() == [1, 2]
+
+
+@pytest.mark.parametrize("header", ["label", None])
+def test_signs_can_be_classes(tmp_path, header):
+    assert read(tmp_path, table(["-", "#", "+", "-"], header=header)).classes == ["#", "+", "-"]
+    assert read(tmp_path, table(["1", "-", "2", "-"], header=header)).classes == ["-", "1", "2"]

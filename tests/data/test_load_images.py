@@ -166,3 +166,13 @@ def test_bad_hdf5_files(tmp_path):
         path.write_bytes(content)
         with pytest.raises(ValueError, match=f"a.h5 isn't the data.*{message}"):
             load_images(path)
+
+
+def test_resizing_reads_the_originals_unless_a_picture_was_edited(tmp_path):
+    put(tmp_path, "a/1.png", "b/1.jpg", shape=(200, 150, 3))
+    data = load_images(tmp_path)
+    data.images[1] = 7
+    larger = data.resized((128, 128, 3)).images
+    assert (larger[0] == load_photo(tmp_path / "a/1.png", shape=(128, 128, 3))).all()
+    assert (larger[0] == load_images(tmp_path, shape=(128, 128, 3)).images[0]).all()
+    assert (larger[1] == 7).all()

@@ -103,3 +103,10 @@ def test_errors_name_the_file(tmp_path):
 def test_pillow_is_left_as_it_was():
     load_photo(saved(Image.fromarray(FLAG), "HEIF"))
     assert "HEIF" not in Image.OPEN
+
+
+def test_a_malformed_tag_does_not_spoil_a_good_photo():
+    orientation = struct.pack("<HHIHH", 0x0112, 3, 1, 6, 0)
+    resolution_as_text = struct.pack("<HHI4s", 0x011A, 2, 4, b"abc\0")
+    exif = b"Exif\0\0II*\0\x08\0\0\0\x02\0" + orientation + resolution_as_text + bytes(4)
+    assert is_flag(load_photo(saved(Image.fromarray(np.rot90(FLAG)), "JPEG", exif=exif)))

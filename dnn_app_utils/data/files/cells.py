@@ -52,13 +52,19 @@ def is_gap(cells: pd.Series, gaps: set[str] = GAPS) -> pd.Series:
 def numbers(cells: pd.Series, decimal: str) -> pd.Series:
     """Text -> floats, with NaN for each cell that is no number."""
     values = pd.to_numeric(cells, errors="coerce").astype(float)  # quick, and enough for most files
-    hard = cells[values.isna()]
+    hard = cells if decimal == "," else cells[values.isna()]
     decimal = decimal_mark(hard.unique()[:1000]) or decimal or "."
     hard = cells if decimal == "," else hard
     found = {cell: readings(cell) for cell in hard.unique()}
     chosen = {cell: by.get(decimal, min(by.values(), default=np.nan)) for cell, by in found.items()}
     values[hard.index] = hard.map(chosen).astype(float)
     return values.where(np.isfinite(values))
+
+
+def unit_of(cells: pd.Series) -> str:
+    """The unit, such as kg, if most of the cells end in the same one and none in another."""
+    units = cells.head(1000).str.extract(r"^[-\d., ]*\d ?([^\W\d_]\D{0,7}|°[CF]?)$")[0]
+    return units.mode()[0] if units.nunique() == 1 and units.count() > len(units) / 2 else ""
 
 
 def day_comes_first(cells: pd.Series) -> bool | None:

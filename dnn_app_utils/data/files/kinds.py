@@ -16,12 +16,12 @@ from .sheet import Sheet
 from .words import spellings, words_in
 
 FEW = 10  # this many different values may be the names of groups, even if they are numbers
-ROW_NAMES = {"id", "index", "idx", "row", "rowid", "no", "unnamed0", "序号", "编号", "学号"}
+ROW_NAMES = {"", "#", "index", "idx", "row", "rowid", "no", "unnamed0", "序号", "编号", "学号"}
 
 
 def is_id(name: str) -> bool:
-    words = words_in(name)
-    return not words or words[-1] == "id" or words[0] == "id" or "".join(words) in ROW_NAMES
+    words = words_in(name) or [name]
+    return "id" in (words[0], words[-1]) or "".join(words) in ROW_NAMES
 
 
 def kind_of(cells: pd.Series) -> str:

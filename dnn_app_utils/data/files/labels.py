@@ -100,7 +100,12 @@ def class_numbers(
     If the data lists its class `names`, the labels index that list. Otherwise the classes are
     the labels that occur, in order, so labels 1 and 2 become the classes "1" and "2".
     """
-    known = np.unique(parts[0]) if names is None else np.arange(len(names))
+    known, counts = np.unique(parts[0], return_counts=True)
+    if names is not None:
+        known = np.arange(len(names))
+    elif counts.min() <= 2 and np.isin(parts[-1], known).any():  # a small sample may miss a digit
+        both = np.unique(np.concatenate(parts))
+        known = both if all(str(label).isdecimal() for label in both) else known
     if len(known) > MAX_CLASSES:
         raise ValueError(
             f"{sources[0]}: expected at most {MAX_CLASSES:,} classes, but found {len(known):,}. "

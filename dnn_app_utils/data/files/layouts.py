@@ -72,6 +72,7 @@ def split_of(root: Folder) -> Parts:
         return parts
 
     names = {folder: class_names(folder) for folder in root.folders[:50]}
+    names = {folder: {name for name in each if not role(name)} for folder, each in names.items()}
     twins = {
         folder
         for a, b in combinations(names, 2)

@@ -89,7 +89,7 @@ def labels_in(
     sheet: Sheet, cells: pd.DataFrame, files: int, column: int | str | None, optional: bool
 ) -> pd.Series | None:
     """The class on each line that has one. A test table need not have any."""
-    others = [i for i in cells if i != files and not is_id(sheet.names[i])]
+    others = [i for i in cells if i != files and not (sheet.header and is_id(sheet.header[i]))]
     if column is not None:
         at = [] if optional and sheet.find(column) is None else [sheet.position(column)]
     else:

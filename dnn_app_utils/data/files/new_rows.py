@@ -67,9 +67,10 @@ def conformed(sheet: Sheet, cells: pd.DataFrame, kinds: dict[str, str], form: Fo
             f"{sheet.name} lacks columns that training had: {listed(missing)}. It has {has}. "
             "Add them under those names; their cells may be empty."
         )
-    return pd.DataFrame(
-        {
-            name: values(sheet, cells[positions[name]].rename(name), kind, form.day_first.get(name))
-            for name, kind in kinds.items()
-        }
-    )
+    columns = {}
+    for name, kind in kinds.items():
+        column = cells[positions[name]].rename(name)
+        if name in form.units:
+            column = column.str.strip().str.removesuffix(form.units[name])
+        columns[name] = values(sheet, column, kind, form.day_first.get(name))
+    return pd.DataFrame(columns)

@@ -15,7 +15,7 @@ from .cells import GAPS, is_gap, numbers, readings
 from .checks import check_size
 from .kinds import fault, is_id
 from .labels import Part, labelled
-from .sheet import PICTURE_LABELS, Sheet, is_word
+from .sheet import PICTURE_LABELS, Sheet
 from .unflatten import check_count, fills_picture, unflatten
 from .words import spellings
 
@@ -27,8 +27,9 @@ Shape = tuple[int, ...] | None
 def holds_pixels(sheet: Sheet, label: int | str | None) -> bool:
     """Do the columns of numbers make a square picture, with or without one for the label?"""
     at = None if label is None else sheet.position(label)
-    count = len(set(pixel_columns(sheet)) - {at, *sheet.likely_labels(PICTURE_LABELS)})
-    counts = [count, count - 1] if at is None else [count]
+    labels = sheet.likely_labels(PICTURE_LABELS) if at is None else [at]
+    count = len(set(pixel_columns(sheet)) - set(labels))
+    counts = [count] if labels else [count, count - 1]
     return any(n >= FEWEST_PIXELS and fills_picture(n, None) for n in counts)
 
 
@@ -82,16 +83,20 @@ def pixel_columns(sheet: Sheet) -> list[int]:
     patterns = [re.sub(r"\d+", "0", name.lower()) for name in sheet.header]
     usual, count = Counter(patterns or [""]).most_common(1)[0]
     if count < len(sheet.names) / 2 or not usual:
-        columns = [set(cells) - {""} for cells in zip(*sheet.head, strict=True)]
         ids = [i for i, name in enumerate(sheet.header) if is_id(name)]
-        numeric = [
-            i for i, cells in enumerate(columns) if 2 * sum(map(is_word, cells)) < len(cells)
-        ]
-        return [i for i in numeric if i not in ids]
+        columns = enumerate(zip(*sheet.head, strict=True))
+        return [i for i, cells in columns if i not in ids and holds_numbers(cells)]
     alike = [i for i, pattern in enumerate(patterns) if pattern == usual]
     if usual.count("0") != 1:
         return alike  # in a name like x3_y5 we can't tell which number is the row
     return sorted(alike, key=lambda i: int(re.sub(r"\D", "", sheet.header[i])))
+
+
+def holds_numbers(cells: tuple[str, ...]) -> bool:
+    """One odd cell is a slip, to be pointed out later."""
+    words = {cell for cell in set(cells) if cell and not readings(cell)}
+    odd = sum(cell in words for cell in cells)
+    return odd <= 1 and odd < sum(map(bool, cells))
 
 
 def label_column(sheet: Sheet, pixels: list[int]) -> int | None:
@@ -124,7 +129,8 @@ def pixel_values(sheet: Sheet, block: pd.DataFrame) -> NDArray:
             )
         cell = block.iloc[[row], column].astype(object).fillna("").astype(str)
         cell = cell.rename(sheet.names[block.columns[column]])
-        raise fault(sheet, cell, "expected a pixel, but found", "Mend the row, or delete it")
+        advice = "Mend the row, or delete it; if this is its class, pass label_column="
+        raise fault(sheet, cell, "expected a pixel, but found", advice)
     small = values.clip(0, 255).astype(np.uint8)
     return np.ascontiguousarray(small if (small == values).all() else values)
 
@@ -137,12 +143,12 @@ def without_label(sheet: Sheet, values: NDArray) -> tuple[NDArray, NDArray]:
         whole = len(seen) > 1 and not (seen % 1).any()
         return bool(whole and (seen[-1] < 100 or seen[-1] <= len(seen) < 255))
 
-    def evenness(column: NDArray) -> float:  # classes share the rows; a corner is mostly blank
-        return 1 - np.unique(column, return_counts=True)[1].max() / len(column)
+    def corner(column: NDArray) -> bool:  # mostly blank, with a few levels of ink
+        return len(np.unique(column)) > 3 and bool(np.mean(column == 0) > 0.8)
 
-    first, last = plausible(values[:, 0]), plausible(values[:, -1])
-    if first and last and len(values) >= 100:
-        first, last = evenness(values[:, 0]) > 0.2, evenness(values[:, -1]) > 0.2
+    first, last = (plausible(end) for end in (values[:, 0], values[:, -1]))
+    if first and last:
+        first, last = not corner(values[:, 0]), not corner(values[:, -1])
     if first == last:
         raise ValueError(
             f"{sheet.name}: can't tell from the numbers which column is the label. Add a header "

@@ -13,11 +13,12 @@ import pandas as pd
 from ..examples import listed
 from .cells import NO_NUMBER, decimal_mark, readings
 from .text import read_text, read_workbook
-from .words import tidy, words_in
+from .words import tidy
 
 SEPARATORS = ["\t", ";", "|", ",", " "]  # the later ones are more often inside a cell
 LABEL_NAMES = {"label", "labels", "class", "target", "y", "标签", "类别"}
 PICTURE_LABELS = LABEL_NAMES | {"digit", "category", "character", "classid"}
+MAX_TABLE_BYTES = 512 * 1024**2
 HEAD = 50  # rows, from which the layout is judged
 
 Row = list[str]
@@ -35,15 +36,17 @@ class Sheet:
         self, source: Path | pd.DataFrame, encoding: str | None = None, known: Collection[str] = ()
     ) -> None:
         self.notes: list[str] = []
-        self.name, self.separator, self.decimal = str(source), ",", "."
+        self.name, self.separator = str(source), ","
         is_frame = isinstance(source, pd.DataFrame)
         if isinstance(source, pd.DataFrame):
-            self.name, self.text = "the table", source.to_csv(index=False).encode()
+            filled = source.astype(object)  # so that a row of gaps is not skipped as a blank line
+            filled = filled.where(filled.notna() & ~filled.isin([""]), "NaN")
+            self.name, self.text = "the table", filled.to_csv(index=False).encode()
         elif source.suffix.lower() in (".xlsx", ".xlsm"):
             self.text, self.notes = read_workbook(source)
         else:
             self.text = read_text(source, encoding)
-            self.separator, self.decimal = max(SEPARATORS, key=self.evenness), ""
+            self.separator = max(SEPARATORS, key=self.evenness)
 
         rows = self.first_rows(self.separator)
         wanted = {key(name) for name in known}
@@ -58,7 +61,7 @@ class Sheet:
         width = len(self.header) or max(map(last_filled, self.head))
         self.head = [(row + [""] * width)[:width] for row in self.head]
         self.names = unique_names(self.header or [""] * width)
-        self.decimal = self.decimal or decimal_mark(cell for row in self.head for cell in row)
+        self.decimal = "." if is_frame else decimal_mark(cell for row in self.head for cell in row)
 
     def first_rows(self, separator: str) -> list[tuple[int, Row]]:
         """The first rows that aren't blank, each with the number of rows above it."""
@@ -130,10 +133,7 @@ class Sheet:
                 block.index += self.skip + 1
                 if (long := block[spare].notna().any(axis=1)).any():
                     raise pd.errors.ParserError(f"line {long.idxmax()}")
-                block = block.iloc[:, :width].dropna(how="all")
-                if self.header:  # files that were joined repeat it
-                    block = block[~self.repeats_header(block)]
-                yield block
+                yield self.without_headers(block.iloc[:, :width].dropna(how="all"))
         except pd.errors.ParserError as error:
             line = re.search(r"line \d+", str(error))
             where = f"{self.name}, {line[0]}" if line else self.name
@@ -142,18 +142,25 @@ class Sheet:
                 f"that is never closed. Put a cell that holds {self.separator!r} in double quotes."
             ) from None
 
-    def repeats_header(self, block: pd.DataFrame) -> pd.Series:
-        named = [i for i, name in enumerate(self.header) if name][:20]
-        return (block[named].astype(str) == [self.header[i] for i in named]).all(axis=1)
+    def without_headers(self, block: pd.DataFrame) -> pd.DataFrame:
+        """Files that were joined repeat their header."""
+        if not (named := [i for i, name in enumerate(self.header) if name][:20]):
+            return block
+        return block[(block[named].astype(object) != [self.header[i] for i in named]).any(axis=1)]
 
     def cells(self) -> pd.DataFrame:
         """Every row, as text."""
+        if len(self.text) > MAX_TABLE_BYTES:
+            raise ValueError(
+                f"{self.name} holds {len(self.text) / 1024**2:,.0f} MiB of text, and the limit for "
+                f"a table is {MAX_TABLE_BYTES // 1024**2} MiB. Use fewer rows."
+            )
         return pd.concat(self.blocks(range(len(self.names)))).fillna("").astype(object)
 
 
 def key(name: str) -> str:
     """ "Body mass", "body_mass" and "# body-mass" name one column."""
-    return "".join(words_in(tidy(name))).casefold() or name
+    return re.sub(r"[\s_.#-]", "", tidy(name)).casefold() or name
 
 
 def is_word(cell: str) -> bool:
@@ -183,6 +190,8 @@ def is_header(rows: list[Row], known: set[str]) -> bool:
     first = [(i, cell) for i, cell in enumerate(rows[0]) if cell]
     if any(key(cell) in known for _, cell in first):
         return True
+    if {"column0", "column1"} <= known:  # the training file had no header either
+        return False
     below = [row for row in rows[1:] if row != rows[0]]
     fresh = [is_word(cell) and all(row[i : i + 1] != [cell] for row in below) for i, cell in first]
     counted = [int(cell) for _, cell in first if cell.isdecimal()]

@@ -10,9 +10,10 @@ import pandas as pd
 
 from ..examples import listed
 from ..table import Form, Table
-from .cells import GAPS, NO_NUMBER, day_comes_first, is_gap, numbers, unclear_dates
+from .cells import GAPS, NO_NUMBER, is_gap
+from .features import feature_kinds
 from .finding import located, twin_of
-from .kinds import FEW, is_id, kind_of, values
+from .kinds import kind_of, values
 from .labels import class_numbers
 from .new_rows import conformed, open_like, source_of
 from .sheet import Sheet, key
@@ -63,14 +64,8 @@ def read_table(
     at = target_column(sheet, target)
     cells = with_targets(sheet, at)
     used = sorted(set(cells) - {at, *map(sheet.position, ignore)})
-    kinds = feature_kinds(sheet, cells[used])
-    orders = {
-        name: day_comes_first(cells[sheet.position(name)])
-        for name, kind in kinds.items()
-        if kind == "date"
-    }
-    day_first = {name: order for name, order in orders.items() if order is not None}
-    form = Form(sheet.names, sheet.names[at], sheet.decimal, day_first)
+    form = Form(sheet.names, sheet.names[at], sheet.decimal)
+    kinds = feature_kinds(sheet, cells[used], form)
     parts = [(sheet, cells[at].rename(form.target), conformed(sheet, cells, kinds, form))]
 
     if twin:
@@ -114,43 +109,6 @@ def with_targets(sheet: Sheet, at: int) -> pd.DataFrame:
         rows = "1 row that has" if count == 1 else f"{count:,} rows that have"
         sheet.notes.append(f"Left out {rows} no {sheet.names[at]}, or nothing else.")
     return cells[~unusable]
-
-
-def feature_kinds(sheet: Sheet, cells: pd.DataFrame) -> dict[str, str]:
-    """The kind of each column that is worth learning from. The sheet's notes name the others."""
-    kinds, left_out = {}, []
-    for i, column in cells.items():
-        name, filled = sheet.names[i], column[~is_gap(column)]
-        unnamed = sheet.has_header and not sheet.header[i]
-        kind = "word" if is_id(name) else kind_of(column)
-        different = filled.nunique()
-        if filled.empty:
-            left_out += [] if unnamed else [f"{name} (empty)"]
-        elif unnamed:
-            left_out.append(f"{name} (no name)")
-        elif kind == "word" and different > max(len(filled) / 2, 1 if is_id(name) else FEW):
-            left_out.append(f"{name} (names or ids)")
-        elif i == 0 and cells.shape[1] > 1 and counts_rows(column):
-            left_out.append(f"{name} (row numbers)")
-        elif kind == "date" and day_comes_first(column) is None and len(unclear_dates(column)):
-            left_out.append(f"{name} (can't tell day from month: write dates as 2024-12-31)")
-        else:
-            kinds[name] = kind
-    if not kinds:
-        raise ValueError(
-            f"{sheet.name} has no column to learn from, beside the target. "
-            f"Left out: {listed(left_out) or 'none'}."
-        )
-    if left_out:
-        sheet.notes.append(f"Left out these columns: {listed(left_out)}.")
-    return kinds
-
-
-def counts_rows(cells: pd.Series) -> bool:
-    """Row numbers give the class away in a sorted file, and mean nothing in a new one."""
-    found = numbers(cells, ".")
-    steps = found.diff().iloc[1:]
-    return len(cells) >= 20 and found.iloc[0] <= 1 and (steps == 1).mean() > 0.9
 
 
 def read_targets(

@@ -14,7 +14,7 @@ def tidy(word: str) -> str:
 def folded(word: str) -> str:
     """Cat and cat are one word, but the single letters A and a are two."""
     word = tidy(word)
-    return word.casefold() if len(word) > 1 else word
+    return word.casefold().removesuffix(".") if len(word) > 1 else word
 
 
 def spellings(words: Iterable[str]) -> dict[str, str]:
