@@ -33,9 +33,9 @@ def descend(
     report: Report,
 ) -> Parameters:
     """Predict, find the gradients, step downhill, and repeat."""
-    for i in range(num_iterations):
+    for t in range(num_iterations):
         AL, grads = model(X, Y, parameters)
-        report(i, AL)
+        report(t, AL)
         parameters = update_parameters(parameters, grads, learning_rate)
     return parameters
 

@@ -53,34 +53,6 @@ EXERCISES = [
         layout=CACHE_IS_Z,
     ),
     Exercise(
-        tanh_backward,
-        "dZ",
-        lambda draw: [(draw(1, 3), draw(1, 3)), (draw(4, 5), draw(4, 5) * 2)],
-        hints=[
-            "By the chain rule, dZ is dA times the slope of tanh at Z, entry by entry.",
-            "The cache is Z. With A = np.tanh(Z), the slope is 1 - A**2.",
-        ],
-        mistakes=[
-            Mistake(NO_CHAIN, lambda dA, Z: 1 - np.tanh(Z) ** 2),
-            Mistake(
-                "The cache is Z, not A. Take its tanh before you square it.",
-                lambda dA, Z: dA * (1 - Z**2),
-            ),
-            Mistake("The square is missing from tanh(Z).", lambda dA, Z: dA * (1 - np.tanh(Z))),
-            *[
-                Mistake("The square is misplaced. It belongs on tanh(Z) alone.", wrong)
-                for wrong in (
-                    lambda dA, Z: dA * (1 - np.tanh(Z)) ** 2,
-                    lambda dA, Z: dA * (1 - np.tanh(Z**2)),
-                )
-            ],
-            Mistake(
-                "Brackets are missing: dA must multiply the whole slope.",
-                lambda dA, Z: dA - np.tanh(Z) ** 2,
-            ),
-        ],
-    ),
-    Exercise(
         relu_backward,
         "dZ",
         lambda draw: [
@@ -119,6 +91,34 @@ EXERCISES = [
             "at Z = 0 exactly, the course takes the slope as 0. Yours will learn too, but to get "
             "chapter 3's published costs, test Z > 0 and not Z >= 0.",
         ),
+    ),
+    Exercise(
+        tanh_backward,
+        "dZ",
+        lambda draw: [(draw(1, 3), draw(1, 3)), (draw(4, 5), draw(4, 5) * 2)],
+        hints=[
+            "By the chain rule, dZ is dA times the slope of tanh at Z, entry by entry.",
+            "The cache is Z. With A = np.tanh(Z), the slope is 1 - A**2.",
+        ],
+        mistakes=[
+            Mistake(NO_CHAIN, lambda dA, Z: 1 - np.tanh(Z) ** 2),
+            Mistake(
+                "The cache is Z, not A. Take its tanh before you square it.",
+                lambda dA, Z: dA * (1 - Z**2),
+            ),
+            Mistake("The square is missing from tanh(Z).", lambda dA, Z: dA * (1 - np.tanh(Z))),
+            *[
+                Mistake("The square is misplaced. It belongs on tanh(Z) alone.", wrong)
+                for wrong in (
+                    lambda dA, Z: dA * (1 - np.tanh(Z)) ** 2,
+                    lambda dA, Z: dA * (1 - np.tanh(Z**2)),
+                )
+            ],
+            Mistake(
+                "Brackets are missing: dA must multiply the whole slope.",
+                lambda dA, Z: dA - np.tanh(Z) ** 2,
+            ),
+        ],
     ),
     Exercise(
         linear_backward,
