@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import Locator, NullLocator
+from matplotlib.ticker import Locator, MaxNLocator, NullLocator
 from numpy.typing import ArrayLike
 
 from ..ops import Array
@@ -65,6 +65,8 @@ def plot_curves(
             lines += axes.plot(np.ravel(xs), np.ravel(ys), DASHES[i % 4], marker=marker, **style)
         if points is not None:
             axes.plot(*map(np.ravel, points), "o", c="black", ms=8)
+        if all(np.asarray(xs).dtype.kind == "i" for xs, _ in curves.values()):
+            axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
         axes.grid(alpha=0.25)
         if lines:
             axes.legend(lines, list(curves), loc="center left", bbox_to_anchor=(1, 0.5))

@@ -59,8 +59,11 @@ def grid(fig: Figure, count: int, columns: int) -> list[Axes]:
 
 
 def show_pictures(images: Sequence[Array] | Array, titles: Sequence[str] | None = None) -> Figure:
-    """Pictures in rows of eight, each with its title."""
-    with figure(f"figure: {len(images)} pictures", 10, 1.6 * max(1, ceil(len(images) / 8))) as fig:
+    """Pictures in rows of eight, each with its title. Fewer than eight come out larger."""
+    height = (
+        1.6 * ceil(len(images) / 8) if len(images) > 7 else min(4, 0.5 + 9.5 / max(1, len(images)))
+    )
+    with figure(f"figure: {len(images)} pictures", 10, height) as fig:
         cells = grid(fig, len(images), min(8, len(images)) or 1)
         for axes, image, title in zip(cells, images, titles or [""] * len(images), strict=True):
             draw_picture(axes, image, title)

@@ -112,8 +112,8 @@ def fit(
     if centre:
         W1 = trained["W1"] / spread
         trained = trained | {"W1": W1, "b1": trained["b1"] - W1 @ mean}
-    seen = curve.costs or [np.log(2)]
-    verdict = judge(seen, same_answer=same, baseline=baseline_cost(Y), dead_layer=dead, l2=l2)
+    seen, decay = curve.costs or [np.log(2)], l2 * learning_rate * num_iterations
+    verdict = judge(seen, same_answer=same, baseline=baseline_cost(Y), dead_layer=dead, decay=decay)
     return Fit(trained, iterations, costs, verdict, curve.costs)
 
 

@@ -1,7 +1,7 @@
 """Say in words how a training run went. `fit`, `train` and the labs all ask here.
 
-A verdict rests on one fact: with a small enough learning rate, every step lowers the cost. So a
-cost that rises shows a rate that is too high, however flat the curve becomes afterwards.
+A verdict rests on one fact: with a small enough learning rate, no step raises the cost by much.
+So a jump in the cost shows a rate that is too high, however flat the curve becomes afterwards.
 """
 
 from collections.abc import Sequence
@@ -11,42 +11,42 @@ import numpy as np
 
 from ..ops import Array
 
-
-@dataclass(frozen=True)
-class Verdict:
-    kind: str  # "learning", "stalled", "unstable", "collapsed" or "diverged"
-    reason: str
-    advice: str = ""  # a key of ADVICE
-    learned: bool = False  # it did clearly better than giving every example the same answer
-
-    @property
-    def failed(self) -> bool:
-        return self.kind in ("collapsed", "diverged")
-
-    def advising(self, advice: str) -> "Verdict":
-        """The same finding with other advice, for a caller that knows the cause better."""
-        seen = self.reason.removesuffix(ADVICE[self.advice]).rstrip(". ")
-        return verdict(self.kind, seen, advice, self.learned)
-
-    def __str__(self) -> str:
-        return f"{self.kind.capitalize()}: {self.reason}"
-
-
 ADVICE = {
     "lower rate": "Lower the learning rate.",
     "higher rate": "Raise the learning rate, or train for longer.",
+    # A plateau that descent would cross looks just like the best that a model can do.
+    "higher rate, or else": "Try a higher learning rate. If that does not help, the model or its "
+    "starting weights are too small.",
     "less l2": "L2 holds the weights back, so lower it.",
+    "less l2 and lower rate": "L2 or a high learning rate has switched a layer off. Lower both.",
+    "other rate": "Try a learning rate ten times lower, and one ten times higher.",
+    "more units": "All the units of one layer are off from the start. Use more units.",
     "smaller weights": "Start with smaller weights.",
     "larger weights": "Start with larger weights.",
     "": "",
 }
 
 
-def verdict(kind: str, seen: str, advice: str = "", learned: bool = False) -> Verdict:
-    return Verdict(kind, f"{seen}. {ADVICE[advice]}".strip(), advice, learned)
+@dataclass(frozen=True)
+class Verdict:
+    kind: str  # "learning", "stalled", "unstable", "collapsed" or "diverged"
+    seen: str
+    advice: str = ""  # a key of ADVICE
+    learned: bool = False  # it did clearly better than giving every example the same answer
+
+    @property
+    def reason(self) -> str:
+        return f"{self.seen}. {ADVICE[self.advice]}".strip()
+
+    @property
+    def failed(self) -> bool:
+        return self.kind in ("collapsed", "diverged")
+
+    def __str__(self) -> str:
+        return f"{self.kind.capitalize()}: {self.reason}"
 
 
-OVERFLOW = verdict("diverged", "the weights grew past any number", "lower rate")
+OVERFLOW = Verdict("diverged", "the weights grew past any number", "lower rate")
 
 
 def baseline_cost(labels: Array) -> float:
@@ -70,38 +70,53 @@ def judge(
     same_answer: bool = False,
     baseline: float | None = None,
     dead_layer: bool = False,
-    l2: float = 0.0,
+    decay: float = 0.0,
     batches: bool = False,
 ) -> Verdict:
     """Read the training cost of every iteration or, with `batches`, its means over mini-batches.
 
-    `baseline` is the cost of the best constant answer, and `dead_layer` says that training
-    switched off all the units of a ReLU layer.
+    `baseline` is the cost of the best constant answer. `dead_layer` says that training switched
+    off a whole ReLU layer. `decay` is L2's pull over the run: l2 x learning rate x iterations.
     """
     curve = np.asarray(costs, float)
     if not np.isfinite(curve).all():
         return OVERFLOW
     first, tail = curve[0], curve[-max(1, len(curve) // 10) :]
     last, baseline = curve[-1] if batches else tail.mean(), baseline or first
-    rises = curve - np.minimum.accumulate(curve)  # above the lowest cost so far
+    jumps = np.diff(curve, prepend=first)
     leapt = curve.max() > 1.5 * max(first, baseline)
-    change = f"the cost went from {first:.2g} to {curve[-1]:.2g}"
+    change = f"the cost went from {rounded(first)} to {rounded(curve[-1])}"
+    if len(curve) == 1:
+        change = f"the cost is {rounded(first)}"
 
     if last < 0.8 * baseline and not same_answer:
-        if leapt or rises[-len(tail) :].max() > 0.3 * baseline:
-            seen = f"{change}, but the steps overshoot: it jumped by up to {rises.max():.2g}"
-            return verdict("unstable", seen, "lower rate", learned=True)
-        return verdict("learning", change, learned=True)
+        if leapt or jumps[-len(tail) :].max() > 0.2 * baseline:
+            seen = f"{change}, but the steps overshoot: it jumped by up to {rounded(jumps.max())}"
+            return Verdict("unstable", seen, "lower rate", learned=True)
+        return Verdict("learning", change, learned=True)
 
     same = ", and every example gets the same class" if same_answer else ""
-    if first > 3 * baseline and not batches and not leapt:
-        kind = "collapsed" if same_answer else "stalled"
-        seen = f"the cost began at {first:.2g}, far above a guess's {baseline:.2g}{same}"
-        return verdict(kind, seen, "smaller weights")
-    if dead_layer or leapt or rises.max() > (0.1 if batches else 0.01) * baseline:
+    # With batches, the first cost may be an epoch's mean, which holds the overshoot.
+    began_high = first > (2 if batches and same_answer else 3) * baseline
+    if began_high and not batches and not leapt:
+        seen = f"the cost began at {rounded(first)}, where guessing costs {rounded(baseline)}{same}"
+        return Verdict("collapsed" if same_answer else "stalled", seen, "smaller weights")
+    overshot = began_high or leapt or jumps.max() > (0.1 if batches else 0.01) * baseline
+    if decay > 0.5 and not overshot:
+        if dead_layer:
+            return Verdict("collapsed", change + same, "less l2 and lower rate")
+        return Verdict("stalled", change + same, "less l2")
+    if overshot or dead_layer:
         if same_answer:
             seen = "the steps overshot, and now every example gets the same class"
-            return verdict("collapsed", seen, "lower rate")
+            return Verdict("collapsed", seen, "lower rate")
         kind = "diverged" if last > 1.2 * max(first, baseline) else "unstable"
-        return verdict(kind, f"the steps overshoot, and {change}", "lower rate")
-    return verdict("stalled", change + same, "less l2" if l2 else "higher rate")
+        return Verdict(kind, f"the steps overshoot, and {change}", "lower rate")
+    falling = curve[len(curve) // 2] - curve[-1] > 0.1 * (first - curve[-1]) > 0
+    if falling and not same_answer:
+        return Verdict("stalled", change, "higher rate")
+    return Verdict("stalled", change + same, "other rate" if batches else "higher rate, or else")
+
+
+def rounded(cost: float) -> str:
+    return f"{cost:.2f}" if 0.1 <= cost < 1000 else f"{cost:.2g}"

@@ -13,8 +13,6 @@ import pytest
 
 import dnn_app_utils as dnn
 
-KERNEL = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
-
 
 @pytest.fixture(scope="module")
 def browser():
@@ -72,20 +70,3 @@ def course(tmp_path_factory):
     for name in ("notebooks", "images"):
         shutil.copytree(dnn.shipped(name), folder / name, ignore=shutil.ignore_patterns("runs"))
     return folder
-
-
-@pytest.fixture(scope="module")
-def run_all(browser, course):
-    """Opens a notebook, runs every cell, and returns the page."""
-    with server([sys.executable, "-m", "jupyterlab"], course) as (address, token):
-
-        def run(name):
-            page = browser.new_page(viewport={"width": 1400, "height": 1000})
-            page.set_default_timeout(120_000)
-            page.goto(f"{address}/lab/workspaces/{name[:2]}/tree/notebooks/{name}?token={token}")
-            page.wait_for_function(f"{KERNEL}?.status === 'idle'")
-            page.wait_for_selector("#jupyterlab-splash", state="detached")
-            assert page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
-            return page
-
-        yield run

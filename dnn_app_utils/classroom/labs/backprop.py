@@ -1,5 +1,6 @@
 """Chapter 2's lab: one example goes forward and backward through a network, number by number."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -56,6 +57,11 @@ def n(value: float) -> str:
     return f"{value + 0.0:.3g}".replace("-", "−")
 
 
+def raised(text: str) -> str:
+    """Write a layer's number as the chapter does: z1 becomes z⁽¹⁾."""
+    return re.sub(r"(?<=[Wabz])[12]", lambda digit: "⁽¹⁾" if digit[0] == "1" else "⁽²⁾", text)
+
+
 def row(values: Array) -> str:
     return n(values.item()) if values.size == 1 else f"({', '.join(map(n, values.flat))})"
 
@@ -73,7 +79,7 @@ def sums(W: Array, A: Array, b: Array, Z: Array) -> str:
 
 def round_trip(x: Array, y: Array, p: Parameters) -> Iterator[tuple[dict[str, Array], str]]:
     """Each step's results, and its working in words."""
-    yield {"x": x}, f"The example is x = {row(x)}, with the label y = {row(y)}. Press Step."
+    yield {"x": x}, f"The example is x = {row(x)}, with the label y = {row(y)}."
     z1, cache1 = linear_forward(x, p["W1"], p["b1"])
     yield {"z1": z1}, f"Forward. z1 = W1 x + b1: {sums(p['W1'], x, p['b1'], z1)}."
     a1, gate = relu(z1.copy())
@@ -135,12 +141,15 @@ class BackpropLab(PlayingLab):
                 (x1, y1), (x2, y2) = BOXES[left][i], BOXES[right][j]
                 axes.plot([x1 + 0.45, x2 - 0.45], [y1, y2], c="#BBBBBB", lw=1.6, zorder=0)
         for name, places in BOXES.items():
-            self.write(places[0][0], 3.62, name, weight="bold")
+            self.write(places[0][0], 3.62, raised(name), weight="bold")
             for x, y in places:
                 style: dict[str, Any] = {"boxstyle": "round,pad=0.08", "fc": "white", "ec": "black"}
                 axes.add_patch(FancyBboxPatch((x - 0.38, y - 0.14), 0.76, 0.28, **style))
         for x, name in [(2.3, "W1"), (4.8, "ReLU"), (7.0, "W2"), (9.05, "sigmoid")]:
-            self.write(x, 3.62, name, c=GREY, size=14)
+            self.write(x, 3.62, raised(name), c=GREY, size=14)
+        key = [(7.4, "values", BLUE), (8.45, "weights", "black"), (9.7, "gradients", RED)]
+        for x, name, colour in key:
+            self.write(x, 0.2, name, c=colour)
         for name, places in LABELS.items():
             for (x, y), value in zip(places, self.parameters[name].flat, strict=True):
                 self.write(
@@ -167,7 +176,7 @@ class BackpropLab(PlayingLab):
             }
             for i, value in enumerate(values.flat):
                 if name == "loss":
-                    self.write(9.8, 1.0, f"loss {n(value)}", **style)
+                    self.write(9.7, 1.0, f"loss {n(value)}", **style)
                 elif name in BOXES:
                     self.write(*BOXES[name][i], n(value), **style)
                 elif name[1:] in BOXES:
@@ -177,6 +186,6 @@ class BackpropLab(PlayingLab):
                     x, y = LABELS[name[1:]][i]
                     self.write(x + 0.03, y, n(value), ha="left", **style)
         self.outcome = "; ".join(f"{name} = {row(values)}" for name, values in step.found.items())
-        return step.working + self.credit(
+        return raised(step.working) + self.credit(
             linear_forward, relu, sigmoid, linear_backward, relu_backward
         )

@@ -69,11 +69,13 @@ def descent(
             parameters = descend(trained, X, Y, copy, rate, stride, note)
         done += stride
     same = one_answer(AL > 0.5, Y)
-    dead = relu and same and has_dead_layer(X, parameters) and not has_dead_layer(X, start)
-    baseline = baseline_cost(Y)
-    yield Progress(
-        *so_far, judge(costs, same_answer=same, baseline=baseline, dead_layer=dead, l2=l2)
+    dead, decay = relu and same and has_dead_layer(X, parameters), l2 * rate * length
+    verdict = judge(
+        costs, same_answer=same, baseline=baseline_cost(Y), dead_layer=dead, decay=decay
     )
+    if dead and has_dead_layer(X, start):
+        verdict = Verdict("stalled", "every example gets the same class", "more units")
+    yield Progress(*so_far, verdict)
 
 
 class Columns:

@@ -38,7 +38,7 @@ class Playground(PlayingLab):
         )
 
     def set_up(self, fig: Figure) -> None:
-        self.plane = panel(fig, 0.05, 0.33, **PLANE)
+        self.plane = panel(fig, 0.06, 0.34, **PLANE)
         self.maps = panel(fig, 0.35, 0.63)
         self.curve = panel(fig, 0.715, 0.97, xlabel="iteration", ylabel=COST, xlim=(0, self.length))
 
@@ -52,7 +52,9 @@ class Playground(PlayingLab):
         points, p = self.points[shape], now.parameters
         self.curve.plot(now.steps, now.costs, c=RED, lw=1.6, marker="o", markevery=[-1])
         self.curve.set_ylim(0, 10 ** np.ceil(np.log10(np.nanmax(now.costs, initial=1))))
-        self.outcome = f"{shape}, {units} {activation} units, iteration {now.steps[-1]}: "
+        self.outcome = (
+            f"{shape}, {activation}, hidden layer of {units}, iteration {now.steps[-1]}: "
+        )
         if now.verdict is OVERFLOW:
             self.outcome += "diverged"
             return str(now)

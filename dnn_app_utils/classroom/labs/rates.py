@@ -71,6 +71,7 @@ class ArchitectureLab(DenseLab):
     """Choose depth, width, rate and L2, and judge them on a quarter of `data` that is held out."""
 
     description = "lab: cost curves of the chosen architectures"
+    right = 0.62
 
     def __init__(
         self, data: ImageSet, *, centre: bool = False, workbook: Workbook | None = None

@@ -53,13 +53,19 @@ class ScaleLab(PlayingLab):
             "xticks": range(1, len(self.dims)),
             "xlim": (0.7, 4.3),
         }
-        self.signals = panel(fig, 0.09, 0.3, top=0.88, ylabel="size of Z at the start", **layers)
-        self.gradients = panel(fig, 0.4, 0.61, top=0.88, ylabel="size of dW at the start", **layers)
-        for axes in (self.signals, self.gradients):
+        self.signals = panel(fig, 0.07, 0.3, top=0.8, **layers)
+        self.gradients = panel(fig, 0.39, 0.62, top=0.8, **layers)
+        for axes, name in [(self.signals, "Z"), (self.gradients, "dW")]:
             log_axis(axes)
             axes.set_ylim(1e-10, 1e6)
+            axes.set_yticks(
+                [1e-9, 1e-6, 1e-3, 1, 1e3, 1e6], ["10⁻⁹", "10⁻⁶", "10⁻³", "1", "10³", "10⁶"]
+            )
+            axes.text(
+                0.5, 1.04, f"size of {name} at the start", ha="center", transform=axes.transAxes
+            )
         limits: dict[str, Any] = {"xlim": (0, self.length), "ylim": (0, 1.2)}
-        self.curve = panel(fig, 0.7, 0.97, top=0.88, xlabel="iteration", ylabel=COST, **limits)
+        self.curve = panel(fig, 0.7, 0.97, top=0.8, xlabel="iteration", ylabel=COST, **limits)
         lines = [self.curve.plot([], c=BLUE, label="your scale in every layer")[0]]
         for name, (_, colour, dashes) in RULES.items():
             lines += self.curve.plot([], c=colour, ls=dashes, label=name)
@@ -77,7 +83,7 @@ class ScaleLab(PlayingLab):
         for now in descent(deep_model, X, Y, start, RECIPE.learning_rate, self.length, self.stride):
             if now.verdict and now.verdict.advice:  # the rate is fixed, so advise on the weights
                 advice = "smaller weights" if signal[-1] > 1 else "larger weights"
-                now = replace(now, verdict=now.verdict.advising(advice))
+                now = replace(now, verdict=replace(now.verdict, advice=advice))
             yield Start(signal, gradient, replace(now, parameters={}))
 
     def draw(self, start: Start, scale: float) -> str:

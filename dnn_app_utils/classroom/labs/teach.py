@@ -35,7 +35,7 @@ from .own_pictures import as_file
 from .playing import PlayingLab
 from .stage import panel
 
-BATCH, TESTS, SHOWN = 20, 200, 12
+BATCH, TESTS, SHOWN = 20, 200, 8
 VARY = Distortion(shift=0.06, rotation=10, stretch=0.12, shear=0.15)
 # A hand that is rare in MNIST. Each stroke is a line through (x, y) points on a 10 x 10 pad.
 SAMPLES = [
@@ -43,6 +43,8 @@ SAMPLES = [
     (1, [[(2, 5), (6, 1), (6, 9)], [(3, 9), (9, 9)]]),
     (1, [[(1, 6), (7, 1), (6, 9)]]),
     (7, [[(2, 3), (2, 1), (8, 1), (5, 9)], [(3, 5), (9, 5)]]),
+    (7, [[(2, 1), (8, 1), (7, 9)], [(4, 5), (10, 5)]]),
+    (2, [[(2, 1), (8, 1), (2, 9), (8, 9)]]),
     (4, [[(5, 1), (1, 7), (9, 7)], [(6, 5), (6, 9)]]),
     (9, [[(7, 4), (3, 4), (3, 1), (7, 1), (7, 9), (2, 9)]]),
 ]
@@ -135,8 +137,8 @@ class TeachLab(PlayingLab):
         return replace(self.checkpoint, network=network, optimizer_steps=0, optimizer_state={})
 
     def set_up(self, fig: Figure) -> None:
-        places = [(0.005 + 0.13 * j, y) for y in (0.68, 0.35, 0.02) for j in range(SHOWN // 3)]
-        self.cells = [panel(fig, x, x + 0.12, y, y + 0.23) for x, y in places]
+        places = [(0.005 + 0.13 * j, y) for y in (0.54, 0.1) for j in range(SHOWN // 2)]
+        self.cells = [panel(fig, x, x + 0.12, y, y + 0.29) for x, y in places]
         limits: dict[str, Any] = {"xlim": (0, self.length), "ylim": (0, 1.03)}
         self.curve = panel(
             fig, 0.64, 0.98, top=0.87, xlabel="iteration", ylabel="accuracy", **limits

@@ -15,6 +15,7 @@ from .stage import panel
 
 class TrialLab(PlayingLab):
     xlabel = "iteration"
+    right = 0.7  # the axes end here, and the legend follows
     uses: tuple[Any, ...]  # the library functions through which a student's own may be reached
 
     def name(self, *args: Any, **settings: Any) -> str:
@@ -22,7 +23,10 @@ class TrialLab(PlayingLab):
         raise NotImplementedError
 
     def set_up(self, fig: Figure) -> None:
-        self.axes = panel(fig, 0.1, 0.62, xlabel=self.xlabel, ylabel=COST, xlim=(0, self.length))
+        self.axes = panel(
+            fig, 0.1, self.right, top=0.89, xlabel=self.xlabel, ylabel=COST, xlim=(0, self.length)
+        )
+        self.room = 1200 * (0.95 - self.right)  # in the legend, as letters times their size
         self.axes.grid(alpha=0.25)
         log_axis(self.axes)
         self.finished: dict[str, tuple[Progress, str]] = {}  # with its colour; the oldest first
@@ -51,7 +55,10 @@ class TrialLab(PlayingLab):
         self.stage.scenery(list(others), draw_others)
         self.draw_curve(now, 0, label(name, now), c=colour, lw=2.6)
         curves = [now.costs, *(run.costs for run, _ in others.values())]
-        axes.set(ylim=log_limits(np.hstack(curves)), title=now.result)
+        axes.set(
+            ylim=log_limits(np.hstack(curves)),
+        )
+        axes.set_title(now.result, pad=11)
         self.outcome = label(name, now)
         return f"{now}{self.credit(*self.uses)}"
 
@@ -60,5 +67,5 @@ class TrialLab(PlayingLab):
         self.axes.plot(run.steps, run.costs, marker="o", markevery=[-1], **style)
         y = 0.95 - 0.14 * row
         place: dict[str, Any] = {"transform": self.axes.transAxes, "clip_on": False}
-        self.axes.plot([1.03, 1.09], [y, y], **style, **place)
-        self.axes.text(1.11, y, label, va="center", size=13 if len(label) < 33 else 11, **place)
+        self.axes.plot([1.025, 1.075], [y, y], **style, **place)
+        self.axes.text(1.09, y, label, va="center", size=min(13, self.room / len(label)), **place)
