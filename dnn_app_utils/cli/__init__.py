@@ -7,5 +7,6 @@ launch      JupyterLab, as a notebook or as slides; `jupyter/` holds its setting
 talks       the copies that a talk works on
 handouts    each chapter as one HTML file
 grading     the chapters as nbgrader assignments
+autograde   what nbgrader does with `hand_ins`; `marker` judges them in a process of its own
 report      what a class got wrong
 """
