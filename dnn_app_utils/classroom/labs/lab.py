@@ -47,6 +47,7 @@ class Lab:
         self.outcome = ""  # a few words on the last drawing, which `set` prints
         self.changes, self.holding = 0, False
         self.answers = self.passed()
+        self.credits: dict[object, str] = {}
         for control in controls.values():
             control.observe(self.on_change, "value")
         box = widgets.Box([*controls.values(), *extras]).add_class("dnn-lab-controls")
@@ -72,9 +73,11 @@ class Lab:
     def passed(self) -> dict[str, Any]:
         return dict(self.workbook.answers()) if self.workbook else {}
 
-    def credit(self, *functions: Any) -> str:
-        """A second line for the sentence, on whose code is running."""
-        return f"\n{self.workbook.credit(*functions)}" if self.workbook else ""
+    def credit(self, *pieces: Any, key: object = None) -> str:
+        """A second line for the sentence, on whose code is running. It is found once a `key`."""
+        if self.workbook and key not in self.credits:
+            self.credits[key] = f"\n{self.workbook.credit(*pieces)}"
+        return self.credits.get(key, "")
 
     def forget(self) -> None:
         """Drop whatever was worked out earlier."""
@@ -122,7 +125,7 @@ class Lab:
     def refresh(self, complete: bool = False) -> None:
         """Send the browser a frame. With `complete`, do all the work for it, however long."""
         if self.passed() != self.answers:
-            self.answers = self.passed()
+            self.answers, self.credits = self.passed(), {}
             self.forget()
         values = {name: reading(control) for name, control in self.controls.items()}
         self.error, words, more = None, "Stopped. Move a control to try again.", False

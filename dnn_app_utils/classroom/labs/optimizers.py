@@ -1,6 +1,7 @@
 """Chapter 4's lab: a few hundred mini-batches, with any optimiser and rate."""
 
 from collections.abc import Iterator
+from copy import deepcopy
 from itertools import chain, count, islice
 
 import numpy as np
@@ -9,7 +10,6 @@ from ...data.imageset import ImageSet
 from ...exercises.workbook import Workbook
 from ...nets.optimizers import Adam, Momentum
 from ...nets.readers import mini_batches
-from ...ops.activations import softmax
 from ...ops.updates import adam_step, momentum_step
 from ...runs.models import mlp
 from ...runs.scores import score
@@ -33,6 +33,7 @@ class OptimizerLab(TrialLab):
         random = np.random.default_rng(1)
         self.train = data.subset(random.permutation(len(data))[: self.length * BATCH])
         self.validation = held.subset(np.arange(len(held)))
+        self.start = mlp(data.images.shape[1:], len(data.classes))
         super().__init__(
             workbook=workbook,
             rate=log_slider("learning rate", 0.01, 1e-5, 3),
@@ -42,14 +43,13 @@ class OptimizerLab(TrialLab):
     def name(self, rate: float, optimizer: str) -> str:
         return f"{optimizer}, {rate:g}"
 
-    def draw(self, now: Progress, **settings: object) -> str:
-        step = adam_step if settings["optimizer"] == "Adam" else momentum_step
-        self.uses = (softmax, mini_batches, step)
-        return super().draw(now, **settings)
+    def whose_code(self, rate: float, optimizer: str) -> str:
+        step = adam_step if optimizer == "Adam" else momentum_step
+        return self.credit(self.start, mini_batches, step, key=step)
 
     def learn(self, rate: float, optimizer: str) -> Iterator[Progress]:
         train, random = self.train, np.random.default_rng(1)
-        network = mlp(train.images.shape[1:], len(train.classes))
+        network = deepcopy(self.start)
         momentum = 0.9 if optimizer == "momentum" else 0.0
         trainer = Trainer(network, Adam(rate) if optimizer == "Adam" else Momentum(rate, momentum))
         batches = chain.from_iterable(mini_batches(len(train), BATCH, random) for _ in count())

@@ -12,6 +12,7 @@ from ...dense.initialization import initialize_scaled
 from ...dense.propagation import linear_activation_forward, shallow_model
 from ...exercises.workbook import Workbook
 from ...ops import Array
+from ...ops.costs import compute_cost
 from ...runs.scores import score
 from ...runs.verdicts import OVERFLOW
 from ..pictures import draw_maps
@@ -71,4 +72,5 @@ class Playground(PlayingLab):
         held = score(forward(points.X_held)[1] > 0.5, points.Y_held)
         self.outcome += str(held)
         self.curve.set_title(f"held out: {held.correct}/{held.total} right")
-        return f"{now}{self.credit(partial(shallow_model, activation=activation), descend)}"
+        model = partial(shallow_model, activation=activation)
+        return f"{now}{self.credit(model, compute_cost, descend, key=activation)}"

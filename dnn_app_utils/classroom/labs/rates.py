@@ -21,13 +21,18 @@ from .trials import TrialLab
 
 class DenseLab(TrialLab):
     def prepare(self, data: Columns, model: Model, initialize: Callable[..., Parameters]) -> None:
-        self.data, self.model = data, model
+        self.data, self.model, self.initialize = data, model, initialize
         # Each shape starts from one draw, so curves compare even if the initialiser has no seed.
         self.start = cache(lambda *hidden: data.enter(initialize([data.features, *hidden, 1])))
 
     def forget(self) -> None:
         super().forget()
         self.start.cache_clear()
+
+    def whose_code(self, l2: float = 0.0, **others: float) -> str:
+        own_start = [self.initialize] if self.initialize is initialize_parameters_deep else []
+        model = with_l2(self.model, l2) if l2 else self.model
+        return self.credit(*own_start, model, compute_cost, descend, key=bool(l2))
 
     def train(self, hidden: tuple[int, ...], rate: float, l2: float = 0.0) -> Iterator[Progress]:
         data, start = self.data, self.start(*hidden)
@@ -54,9 +59,6 @@ class RateLab(DenseLab):
         recipe = DENSE_RECIPES[model]
         self.hidden, self.length = recipe.hidden, recipe.iterations
         self.prepare(Columns(data, centre), recipe.model, recipe.initialize)
-        self.uses = (recipe.model, compute_cost, descend)
-        if model == "deep":
-            self.uses += (initialize_parameters_deep,)
         rate = log_slider("learning rate", recipe.learning_rate, 1e-5, 3)
         super().__init__(workbook=workbook, rate=rate)
 
@@ -77,7 +79,6 @@ class ArchitectureLab(DenseLab):
         self, data: ImageSet, *, centre: bool = False, workbook: Workbook | None = None
     ) -> None:
         self.prepare(Columns(data, centre, 0.25), deep_model, initialize_parameters_deep)
-        self.uses = (initialize_parameters_deep, with_l2(deep_model, 1), compute_cost, descend)
         super().__init__(
             workbook=workbook,
             layers=slider("hidden layers", 2, 1, 6),

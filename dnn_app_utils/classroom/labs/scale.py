@@ -14,6 +14,7 @@ from ...dense.initialization import initialize_scaled
 from ...dense.propagation import L_model_backward, L_model_forward, deep_model
 from ...exercises.workbook import Workbook
 from ...ops import Array
+from ...ops.costs import compute_cost
 from ...runs.published import DENSE_RECIPES
 from ..curves import log_axis
 from ..style import BLUE, COST, GREY, RED
@@ -97,7 +98,7 @@ class ScaleLab(PlayingLab):
         now = start.now
         kind = f"{now.verdict.kind}, " if now.verdict else ""
         self.outcome = f"scale {scale:g}: {kind}at a cost of {now.costs[-1]:.2f}"
-        return f"{now}{self.credit(deep_model, descend)}"
+        return f"{now}{self.credit(deep_model, compute_cost, descend)}"
 
     def draw_run(self, start: Start, c: str, ls: str = "-") -> None:
         layers = range(1, len(self.dims))

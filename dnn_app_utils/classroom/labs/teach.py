@@ -20,8 +20,6 @@ from ...exercises.workbook import Workbook
 from ...nets.augmentation import Distortion
 from ...nets.optimizers import Adam
 from ...ops import Array
-from ...ops.activations import softmax
-from ...ops.convolution import conv_backward, conv_forward
 from ...ops.updates import adam_step
 from ...runs.checkpoints import Checkpoint
 from ...runs.choosing import choosing
@@ -190,6 +188,6 @@ class TeachLab(PlayingLab):
             f"MNIST: {theirs:g} of {TESTS} before, {theirs_now:g} now."
         )
         if self.on_pad is None:
-            return self.outcome + self.credit(conv_forward, conv_backward, softmax, adam_step)
+            return self.outcome + self.credit(self.checkpoint.network, adam_step)
         before, now = (n.predict(self.on_pad[None])[0] for n in (self.checkpoint.network, network))
         return f"{self.outcome}\nFor the pad, it said {before} before teaching, and says {now} now."

@@ -16,10 +16,12 @@ from .stage import panel
 class TrialLab(PlayingLab):
     xlabel = "iteration"
     right = 0.7  # the axes end here, and the legend follows
-    uses: tuple[Any, ...]  # the library functions through which a student's own may be reached
 
     def name(self, *args: Any, **settings: Any) -> str:
         """A few words for the legend."""
+        raise NotImplementedError
+
+    def whose_code(self, *args: Any, **settings: Any) -> str:
         raise NotImplementedError
 
     def set_up(self, fig: Figure) -> None:
@@ -60,7 +62,7 @@ class TrialLab(PlayingLab):
         )
         axes.set_title(now.result, pad=11)
         self.outcome = label(name, now)
-        return f"{now}{self.credit(*self.uses)}"
+        return f"{now}{self.whose_code(**settings)}"
 
     def draw_curve(self, run: Progress, row: int, label: str, **style: Any) -> None:
         """The curve, and its line in the legend."""
