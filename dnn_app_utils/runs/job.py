@@ -12,8 +12,10 @@ from ..fast.threads import read_ahead
 from ..nets.augmentation import augment
 from ..nets.events import EndBatch, EndPass, Handler, best_pass
 from ..nets.readers import Reader, batch, mini_batches, reader, shuffle
+from ..nets.styles import mix_in, other_styles
 from ..ops.costs import balanced_weights
 from .checkpoints import Checkpoint
+from .digit_sets import are_digits
 from .network import Network
 from .parts import inputs
 from .plan import Plan
@@ -98,6 +100,11 @@ class Job:
         else:
             in_order = replace(examples, order=lambda: order)
             batches = batch(shuffle(in_order, recipe.shuffle_buffer, seed=random), size)
+        if recipe.other_styles:
+            images, labels = parts.examples[order[:20_000]], parts.data.labels[order[:20_000]]
+            if are_digits(images, labels, parts.data.classes):
+                made = other_styles(images, labels, seed=self.plan.seed)
+                batches = mix_in(batches, *made, seed=random)
         if recipe.distortion and not parts.columns:
             batches = augment(batches, recipe.distortion, seed=random)
             if len(trainer.slices(size)) == 1:  # then a core is idle

@@ -30,6 +30,7 @@ class Recipe:
     validate: bool = True  # hold examples out, to choose the best pass; or else keep the last
     momentum: float = 0.9
     standardize: bool = False  # begin with a layer that centres and scales the pictures
+    other_styles: bool = False  # if the pictures are digits, add crossed 7s and the like
 
     def __post_init__(self) -> None:
         counts = {"passes": self.passes, "shuffle_buffer": self.shuffle_buffer}
@@ -87,7 +88,7 @@ RECIPES = {
     },
     "lenet": {
         "published": PUBLISHED,
-        "best": replace(AUGMENTED, passes=20, learning_rate=0.08, l2=3e-4),
+        "best": replace(AUGMENTED, passes=20, learning_rate=0.08, l2=5e-4, other_styles=True),
     },
     "catnet": {
         "best": replace(

@@ -60,8 +60,8 @@ def load_resnet18(folder: Folder = None, *, side: int = 224, last_layer: bool = 
     """
     published = load_file(weights_file(folder))
     network = resnet18(side, 1000 if last_layer else None)
-    network.layers[0].statistics["mean"].flat = MEAN
-    network.layers[0].statistics["spread"].flat = SPREAD
+    network.layers[0].statistics["mean"][:, 0, 0, 0] = MEAN
+    network.layers[0].statistics["spread"][:, 0, 0, 0] = SPREAD
     learners = [layer for layer in network.all_layers.values() if layer.parameters]
     for layer, name in zip(learners, published_names(), strict=last_layer):
         for kind, array in (layer.parameters | layer.statistics).items():

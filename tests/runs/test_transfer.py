@@ -53,7 +53,7 @@ def test_the_scores_are_pytorchs(weights, side):
 
 def test_it_names_a_cat_in_an_array_or_a_file(resnet, photographs, tmp_path):
     train_x, train_y, *_ = photographs
-    cat = train_x[train_y[0] == 1][1]
+    cat = train_x[train_y[0] == 1][2]
     Image.fromarray(cat).save(tmp_path / "cat.png")
     names = dnn.name_photo(resnet, cat)
     assert names == dnn.name_photo(resnet, tmp_path / "cat.png")
