@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...ops import Array
+from ...ops.convolution import conv_backward, conv_forward
 from ...ops.loops import conv_loops, conv_loops_backward
 from ..exercise import Case, Draw, Exercise, Mistake
 
@@ -50,6 +51,7 @@ EXERCISES = [
         conv_loops,
         "Z",
         conv_cases,
+        twins=[conv_forward],
         hints=[
             "Make Z full of zeros, using dnn.output_size for its rows and columns. Then loop over "
             "every filter f, row, column and example i: np.ndindex(Z.shape) gives all four.",
@@ -84,6 +86,7 @@ EXERCISES = [
         conv_loops_backward,
         "dA, dW, db",
         conv_backward_cases,
+        twins=[conv_backward],
         hints=[
             "Start dA, dW and db at zero, and visit the same patches as the forward pass did.",
             "Each output was sum(W[f] * patch) + b[f]. So with dz for its gradient, the patch "

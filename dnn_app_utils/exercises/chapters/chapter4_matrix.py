@@ -6,6 +6,7 @@ import numpy as np
 
 from ...ops import Array
 from ...ops.convolution import conv_forward, patches
+from ...ops.loops import conv_loops, max_pool_loops
 from ...ops.pooling import max_pool_forward
 from ..exercise import Case, Draw, Exercise, Function, Mistake
 from .chapter4_convolution import conv_cases
@@ -106,6 +107,7 @@ EXERCISES = [
         conv_forward,
         "Z, cache",
         conv_cases,
+        twins=[conv_loops],
         hints=[
             "W.reshape(len(W), -1) lays each filter out as a row. Multiply that by "
             "patches(A, size, stride) with @. The filter's size is W.shape[2].",
@@ -155,6 +157,7 @@ EXERCISES = [
         max_pool_forward,
         "Z, cache",
         pool_cases,
+        twins=[max_pool_loops],
         where=leftovers,
         hints=[
             "There are height // size rows of tiles, and width // size columns. First slice off "

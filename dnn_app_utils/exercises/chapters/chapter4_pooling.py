@@ -5,6 +5,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from ...ops import Array
 from ...ops.loops import max_pool_loops, max_pool_loops_backward
+from ...ops.pooling import max_pool_backward, max_pool_forward
 from ..exercise import Case, Draw, Exercise, Function, Mistake
 
 
@@ -57,6 +58,7 @@ EXERCISES = [
         max_pool_loops,
         "Z",
         pool_cases,
+        twins=[max_pool_forward],
         where=leftovers,
         hints=[
             "The output has height // size rows and width // size columns. Loop over its entries.",
@@ -83,6 +85,7 @@ EXERCISES = [
         max_pool_loops_backward,
         "dA",
         pool_backward_cases,
+        twins=[max_pool_backward],
         hints=[
             "Only a tile's largest value reached the output, so dA is zero everywhere else.",
             "np.unravel_index(tile.argmax(), tile.shape) gives one winner's row and column in the "
