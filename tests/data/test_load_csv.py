@@ -90,6 +90,17 @@ def test_options_settle_what_is_unclear(tmp_path):
         read(tmp_path, table(), label_column="kind")
 
 
+def test_a_whole_picture_in_one_cell(tmp_path):
+    images = np.tile(IMAGES, (1, 2, 2))
+    rows = [
+        f"{y},{' '.join(map(str, x.flat))},Training" for y, x in zip(LABELS, images, strict=True)
+    ]
+    data = read(tmp_path, ["emotion,pixels,Usage", *rows])
+    assert (data.images == images).all() and data.labels.tolist() == LABELS
+    with pytest.raises(ValueError, match="line 6: expected 64 pixels"):
+        read(tmp_path, ["emotion,pixels,Usage", *rows, "1,2 3,Training"])
+
+
 def test_colours_in_either_order(tmp_path):
     y, x, colour = np.indices((8, 8, 3))
     images = np.stack([y + 2 * x + 80 * colour + i for i in range(4)])

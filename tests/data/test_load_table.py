@@ -152,6 +152,11 @@ def test_totals_and_footnotes_are_not_rows(tmp_path):
     assert table.labels.tolist() == [10.5, 20, 30] and "line 5" in table.summary()
 
 
+def test_years_can_name_columns_and_average_can_be_a_class(tmp_path):
+    table = read(tmp_path, "mark,2019,2020,2021\ngood,1,5,2\naverage,3,3,4\n", target=0)
+    assert list(table.rows) == ["2019", "2020", "2021"] and table.classes == ["average", "good"]
+
+
 def test_without_a_header(tmp_path):
     table = read(tmp_path, "5.1,3.5,setosa\n7.0,3.2,virginica\n4.9,3,setosa\n\n", "iris.data")
     assert table.classes == ["setosa", "virginica"] and table.rows.shape == (3, 2)

@@ -51,10 +51,10 @@ def is_gap(cells: pd.Series, gaps: set[str] = GAPS) -> pd.Series:
 
 def numbers(cells: pd.Series, decimal: str) -> pd.Series:
     """Text -> floats, with NaN for each cell that is no number."""
-    values = pd.to_numeric(cells, errors="coerce").astype(float)  # quick, and enough for most files
-    hard = cells if decimal == "," else cells[values.isna()]
-    decimal = decimal_mark(hard.unique()[:1000]) or decimal or "."
-    hard = cells if decimal == "," else hard
+    decimal = decimal_mark(cells.iloc[:: max(1, len(cells) // 200)]) or decimal or "."
+    plain = cells.str.translate({ord(","): ".", ord("."): "?"}) if decimal == "," else cells
+    values = pd.to_numeric(plain, errors="coerce").astype(float)  # quick, and enough for most
+    hard = cells[values.isna()]
     found = {cell: readings(cell) for cell in hard.unique()}
     chosen = {cell: by.get(decimal, min(by.values(), default=np.nan)) for cell, by in found.items()}
     values[hard.index] = hard.map(chosen).astype(float)
@@ -84,8 +84,14 @@ def unclear_dates(cells: pd.Series) -> pd.Series:
 
 def dates(cells: pd.Series, day_first: bool | None) -> pd.Series:
     """Text -> dates, with NaT for each cell that is no date."""
+
+    def year_first(date: re.Match) -> str:  # which pandas reads quickly, and in one way only
+        first, _, second, year = date.groups()
+        year = year if len(year) == 4 else ("20" if year < "69" else "19") + year
+        return f"{year}-{second}-{first}" if day_first else f"{year}-{first}-{second}"
+
     text = cells.str.strip().str.replace("[年月]", "-", regex=True).str.replace("日", "")
-    text = text.str.replace(DAY_AND_MONTH, r"\3/\1/\4" if day_first else r"\1/\3/\4", regex=True)
+    text = text.str.replace(DAY_AND_MONTH, year_first, regex=True)
     with warnings.catch_warnings(action="ignore"):
         likely = text.where(text.str.match(DATE))
         return pd.to_datetime(likely, format="mixed", errors="coerce", utc=True).dt.tz_localize(

@@ -7,6 +7,7 @@ from ..table import Form
 from .cells import day_comes_first, is_gap, numbers, unclear_dates, unit_of
 from .kinds import FEW, is_id, kind_of
 from .sheet import Sheet
+from .words import words_in
 
 
 def feature_kinds(sheet: Sheet, cells: pd.DataFrame, form: Form) -> dict[str, str]:
@@ -15,9 +16,11 @@ def feature_kinds(sheet: Sheet, cells: pd.DataFrame, form: Form) -> dict[str, st
     for i, column in cells.items():
         name, filled = sheet.names[i], column[~is_gap(column)]
         unnamed = sheet.has_header and not sheet.header[i]
-        kind = "word" if is_id(name) else kind_of(column)
-        many = filled.nunique() > (1 if is_id(name) else FEW)
-        if kind == "word" and many and not is_id(name) and (unit := unit_of(filled)):
+        different = filled.nunique()
+        ids = is_id(name) and ("id" in words_in(name) or different == len(filled))
+        kind = "word" if ids else kind_of(column)
+        many = different > (1 if ids else FEW)
+        if kind == "word" and many and not ids and (unit := unit_of(filled)):
             kind, form.units[name] = "number", unit
         if kind == "date" and (order := day_comes_first(column)) is not None:
             form.day_first[name] = order
@@ -26,7 +29,7 @@ def feature_kinds(sheet: Sheet, cells: pd.DataFrame, form: Form) -> dict[str, st
             left_out += [] if unnamed else [f"{name} (empty)"]
         elif unnamed:
             left_out.append(f"{name} (no name)")
-        elif kind == "word" and many and filled.nunique() > len(filled) / 2:
+        elif kind == "word" and many and different > len(filled) / 2:
             left_out.append(f"{name} (ids or free text)")
         elif i == 0 and cells.shape[1] > 1 and counts_rows(column):
             left_out.append(f"{name} (row numbers)")

@@ -32,7 +32,8 @@ def kind_of(cells: pd.Series) -> str:
     if len(sample) and found.notna().mean() >= 0.8 or found.isna().sum() == 1 < found.count():
         groups = found.nunique() <= FEW and not (found.dropna() % 1).any()
         return "word" if groups and found.isna().sum() > 1 else "number"  # such as 0, 1, 2, 3+
-    return "date" if len(sample) and dates(sample, None).notna().mean() >= 0.8 else "word"
+    is_date = dates(sample, day_comes_first(sample)).notna()
+    return "date" if len(sample) and is_date.mean() >= 0.8 else "word"
 
 
 def values(sheet: Sheet, cells: pd.Series, kind: str, day_first: bool | None = None) -> pd.Series:

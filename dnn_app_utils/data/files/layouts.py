@@ -21,7 +21,7 @@ def find_parts(root: Folder, notes: list[str]) -> Parts:
 
     # Was the folder above the set named?
     nested = [folder for folder in root.folders if class_names(folder)]
-    sets = [f for f in nested if is_plain(f.name) or split_of(unwrapped(f))]
+    sets = [folder for folder in nested if is_a_set(folder, root)]
     if len(sets) == 1:
         others = [folder.name for folder in root.folders if folder is not sets[0]]
         notes.append(f"Read the set in {sets[0].name}, and left out {listed(others)}.")
@@ -37,6 +37,12 @@ def find_parts(root: Folder, notes: list[str]) -> Parts:
             f"{nested[0].path}. If it is one class, move its pictures out of their subfolders."
         )
     return {"train": [root]}
+
+
+def is_a_set(folder: Folder, root: Folder) -> bool:
+    """Is it a whole set, and not a class that has subfolders of its own?"""
+    named = is_plain(folder.name) and (len(root.folders) == 2 or "data" in folder.name.lower())
+    return named or bool(split_of(unwrapped(folder)))
 
 
 def unwrapped(folder: Folder) -> Folder:

@@ -1,7 +1,6 @@
 """CSV files with a picture in each row: its label, and its pixels from left to right and down."""
 
 import re
-from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,28 +8,17 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..examples import listed
 from ..imageset import ImageSet
 from .cells import GAPS, is_gap, numbers, readings
 from .checks import check_size
-from .kinds import fault, is_id
+from .kinds import fault
 from .labels import Part, labelled
+from .pixel_columns import label_column, packed_columns, pixel_columns, without_label
 from .sheet import PICTURE_LABELS, Sheet
 from .unflatten import check_count, fills_picture, unflatten
 from .words import spellings
 
-FEWEST_PIXELS = 64  # a file with fewer columns of numbers is taken for a table
-
 Shape = tuple[int, ...] | None
-
-
-def holds_pixels(sheet: Sheet, label: int | str | None) -> bool:
-    """Do the columns of numbers make a square picture, with or without one for the label?"""
-    at = None if label is None else sheet.position(label)
-    labels = sheet.likely_labels(PICTURE_LABELS) if at is None else [at]
-    count = len(set(pixel_columns(sheet)) - set(labels))
-    counts = [count] if labels else [count, count - 1]
-    return any(n >= FEWEST_PIXELS and fills_picture(n, None) for n in counts)
 
 
 def read_pixel_rows(
@@ -53,16 +41,21 @@ def read_pixel_rows(
 
 def read_part(sheet: Sheet, label: int | str | None, shape: Shape) -> Part | None:
     """None if the file has no labels."""
-    path, pixels = Path(sheet.name), pixel_columns(sheet)
+    path, packed = Path(sheet.name), packed_columns(sheet)
+    pixels = packed[:1] or pixel_columns(sheet)
     at = label_column(sheet, pixels) if label is None else sheet.position(label)
     pixels = [i for i in pixels if i != at]
-    if at is None and fills_picture(len(pixels), shape):
+    count = len(sheet.head[0][packed[0]].split()) if packed else len(pixels)
+    if at is None and fills_picture(count, shape):
         return None
-    check_count(path, len(pixels) - (at is None), shape)
+    check_count(path, count - (at is None), shape)
 
     blocks, labels = [], []
     for block in sheet.blocks(as_text=[] if at is None else [at]):
-        blocks.append(pixel_values(sheet, block[pixels]))
+        cells = block[pixels]
+        values = unpacked(sheet, cells[packed[0]], count) if packed else pixel_values(sheet, cells)
+        small = values.clip(0, 255).astype(np.uint8)  # a byte each, if they can be
+        blocks.append(np.ascontiguousarray(small if (small == values).all() else values))
         labels.append(block[pixels[0] if at is None else at])
         check_size(path, (sum(each.nbytes for each in blocks),))
     values, cells = np.concatenate(blocks), pd.concat(labels)
@@ -78,44 +71,19 @@ def read_part(sheet: Sheet, label: int | str | None, shape: Shape) -> Part | Non
     )
 
 
-def pixel_columns(sheet: Sheet) -> list[int]:
-    """The columns named alike but for a number (pixel0, pixel1...), or else those of numbers."""
-    patterns = [re.sub(r"\d+", "0", name.lower()) for name in sheet.header]
-    usual, count = Counter(patterns or [""]).most_common(1)[0]
-    if count < len(sheet.names) / 2 or not usual:
-        ids = [i for i, name in enumerate(sheet.header) if is_id(name)]
-        columns = enumerate(zip(*sheet.head, strict=True))
-        return [i for i, cells in columns if i not in ids and holds_numbers(cells)]
-    alike = [i for i, pattern in enumerate(patterns) if pattern == usual]
-    if usual.count("0") != 1:
-        return alike  # in a name like x3_y5 we can't tell which number is the row
-    return sorted(alike, key=lambda i: int(re.sub(r"\D", "", sheet.header[i])))
-
-
-def holds_numbers(cells: tuple[str, ...]) -> bool:
-    """One odd cell is a slip, to be pointed out later."""
-    words = {cell for cell in set(cells) if cell and not readings(cell)}
-    odd = sum(cell in words for cell in cells)
-    return odd <= 1 and odd < sum(map(bool, cells))
-
-
-def label_column(sheet: Sheet, pixels: list[int]) -> int | None:
-    """The column named as a label, or the only other one. None if the header doesn't tell."""
-    taken = set(pixels)
-    filled = [i for i in range(len(sheet.names)) if any(row[i] for row in sheet.head)]
-    others = [i for i in filled if i not in taken and not (sheet.header and is_id(sheet.header[i]))]
-    likely = sheet.likely_labels(PICTURE_LABELS) if sheet.has_header else []
-    if len(candidates := likely or others) > 1:
-        raise ValueError(
-            f"{sheet.name}: name the column of classes, with label_column= (one of "
-            f"{listed([sheet.names[i] if sheet.has_header else i for i in candidates])}). "
-            "If the rows are not pictures, read the file with load_table."
-        )
-    return candidates[0] if candidates else None
+def unpacked(sheet: Sheet, cells: pd.Series, count: int) -> NDArray:
+    values = np.empty((len(cells), count), np.float32)
+    for i, cell in enumerate(cells):
+        try:
+            values[i] = np.array(str(cell).split(), np.float32).reshape(count)
+        except ValueError:
+            where = f"{sheet.name}, line {cells.index[i]}"
+            raise ValueError(f"{where}: expected {count} pixels. Mend or delete the row.") from None
+    return values
 
 
 def pixel_values(sheet: Sheet, block: pd.DataFrame) -> NDArray:
-    """A block of cells as numbers, which take a byte each if they can."""
+    """A block of cells as numbers."""
     found = block.copy(deep=False)
     for i in block.columns[[dtype.kind not in "iuf" for dtype in block.dtypes]]:
         found[i] = numbers(block[i].fillna("").astype(str).astype(object), sheet.decimal)
@@ -131,30 +99,7 @@ def pixel_values(sheet: Sheet, block: pd.DataFrame) -> NDArray:
         cell = cell.rename(sheet.names[block.columns[column]])
         advice = "Mend the row, or delete it; if this is its class, pass label_column="
         raise fault(sheet, cell, "expected a pixel, but found", advice)
-    small = values.clip(0, 255).astype(np.uint8)
-    return np.ascontiguousarray(small if (small == values).all() else values)
-
-
-def without_label(sheet: Sheet, values: NDArray) -> tuple[NDArray, NDArray]:
-    """With no name to go by, the label is at the one end that holds a few whole numbers."""
-
-    def plausible(column: NDArray) -> bool:
-        seen = np.unique(column)
-        whole = len(seen) > 1 and not (seen % 1).any()
-        return bool(whole and (seen[-1] < 100 or seen[-1] <= len(seen) < 255))
-
-    def corner(column: NDArray) -> bool:  # mostly blank, with a few levels of ink
-        return len(np.unique(column)) > 3 and bool(np.mean(column == 0) > 0.8)
-
-    first, last = (plausible(end) for end in (values[:, 0], values[:, -1]))
-    if first and last:
-        first, last = not corner(values[:, 0]), not corner(values[:, -1])
-    if first == last:
-        raise ValueError(
-            f"{sheet.name}: can't tell from the numbers which column is the label. Add a header "
-            "row that calls it 'label', or pass label_column= (0 is first, -1 last)."
-        )
-    return (values[:, 1:], values[:, 0]) if first else (values[:, :-1], values[:, -1])
+    return values
 
 
 def check_labels(sheet: Sheet, cells: pd.Series) -> None:

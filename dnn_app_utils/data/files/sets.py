@@ -74,7 +74,8 @@ def read_pictures(
         data = read_folders(found.tree, found.tree.all_files(), label, shape, encoding)
     elif found.kind == "table":
         from .listings import names_pictures
-        from .pixel_rows import holds_pixels, read_pixel_rows
+        from .pixel_columns import holds_pixels
+        from .pixel_rows import read_pixel_rows
         from .sheet import Sheet
 
         sheet, twin = (

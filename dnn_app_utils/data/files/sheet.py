@@ -17,7 +17,7 @@ from .words import tidy
 
 SEPARATORS = ["\t", ";", "|", ",", " "]  # the later ones are more often inside a cell
 LABEL_NAMES = {"label", "labels", "class", "target", "y", "标签", "类别"}
-PICTURE_LABELS = LABEL_NAMES | {"digit", "category", "character", "classid"}
+PICTURE_LABELS = LABEL_NAMES | {"digit", "category", "character", "classid", "emotion"}
 MAX_TABLE_BYTES = 512 * 1024**2
 HEAD = 50  # rows, from which the layout is judged
 
@@ -186,7 +186,7 @@ def without_titles(rows: list[tuple[int, Row]], known: set[str]) -> list[tuple[i
 
 
 def is_header(rows: list[Row], known: set[str]) -> bool:
-    """A known name, or mostly words that no row below repeats, or columns numbered 0, 1, 2..."""
+    """A known name, or mostly words that no row below repeats, or numbers or years in order."""
     first = [(i, cell) for i, cell in enumerate(rows[0]) if cell]
     if any(key(cell) in known for _, cell in first):
         return True
@@ -195,8 +195,10 @@ def is_header(rows: list[Row], known: set[str]) -> bool:
     below = [row for row in rows[1:] if row != rows[0]]
     fresh = [is_word(cell) and all(row[i : i + 1] != [cell] for row in below) for i, cell in first]
     counted = [int(cell) for _, cell in first if cell.isdecimal()]
-    in_order = len(counted) > 8 and counted == list(range(counted[0], counted[0] + len(counted)))
-    return in_order or sum(fresh) > len(first) / 2
+    start = counted[0] if len(counted) > 2 else -1
+    in_order = counted == list(range(start, start + len(counted)))
+    numbered = in_order and (start == 0 or 1800 < start < 2200 or len(counted) > 8)
+    return numbered or sum(fresh) > len(first) / 2
 
 
 def unique_names(header: Row) -> list[str]:

@@ -20,7 +20,8 @@ from .sheet import Sheet, key
 from .words import spellings
 
 MOST_CLASSES = 20  # a target with more whole numbers than this is taken for a quantity
-TOTALS = {"total", "totals", "grandtotal", "sum", "mean", "average", "合计", "总计", "平均"}
+TOTALS = {"total", "totals", "grandtotal", "sum", "合计", "总计"}
+MEANS = {"mean", "average", "平均"}
 
 Column = int | str
 
@@ -66,7 +67,10 @@ def read_table(
     used = sorted(set(cells) - {at, *map(sheet.position, ignore)})
     form = Form(sheet.names, sheet.names[at], sheet.decimal)
     kinds = feature_kinds(sheet, cells[used], form)
-    parts = [(sheet, cells[at].rename(form.target), conformed(sheet, cells, kinds, form))]
+    try:
+        parts = [(sheet, cells[at].rename(form.target), conformed(sheet, cells, kinds, form))]
+    except ValueError as error:
+        raise ValueError(f"{error} Or leave the column out, with ignore=.") from None
 
     if twin:
         other = open_like(twin, form, encoding)
@@ -95,19 +99,21 @@ def target_column(sheet: Sheet, target: Column | None) -> int:
 def with_targets(sheet: Sheet, at: int) -> pd.DataFrame:
     """The rows that can be learned from: not those without a target, nor totals or footnotes."""
     cells = sheet.cells()
-    last = cells.tail(3)
-    totals = [n for n, row in last.iterrows() if key(next(filter(None, row))) in TOTALS]
-    totals = [n for n in totals if (cells[0] == cells[0][n]).sum() == 1 or not cells[0][n]]
-    if totals:
-        sheet.notes.append(f"Left out line {listed(totals)}, which sums up the others.")
-        cells = cells.drop(totals)
-    gaps = NO_NUMBER if kind_of(cells[at]) == "number" else GAPS
+    is_number = kind_of(cells[at]) == "number"
+    for line, row in cells.tail(3).iterrows():
+        i, word = next((i, cell) for i, cell in row.items() if cell)
+        sums_up = key(word) in TOTALS or is_number and key(word) in MEANS
+        if sums_up and (cells[i] == word).sum() == 1:
+            sheet.notes.append(f"Left out line {line}, which sums up the others.")
+            cells = cells.drop(line)
+    gaps = NO_NUMBER if is_number else GAPS
     unusable = is_gap(cells[at], gaps) | (cells.drop(columns=at) == "").all(axis=1)
     if unusable.all():
         raise ValueError(f"{sheet.name}: no row has both a {sheet.names[at]} and something else.")
     if count := int(unusable.sum()):
-        rows = "1 row that has" if count == 1 else f"{count:,} rows that have"
-        sheet.notes.append(f"Left out {rows} no {sheet.names[at]}, or nothing else.")
+        rows = "1 row" if count == 1 else f"{count:,} rows"
+        lack = "with no" if is_gap(cells[at][unusable], gaps).all() else "with no features or no"
+        sheet.notes.append(f"Left out {rows} {lack} {sheet.names[at]}.")
     return cells[~unusable]
 
 
