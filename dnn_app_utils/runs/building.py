@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from math import prod
+from math import prod, sqrt
 
 import numpy as np
 
@@ -23,11 +23,13 @@ NETWORKS: dict[str, Callable[..., Network]] = {
 }
 
 
-def suited(recipe: Recipe, parts: Parts) -> Recipe:
+def suited(model: str, recipe: Recipe, parts: Parts) -> Recipe:
     """A `best` recipe, for data that it was not tuned on. MNIST leaves it as it is."""
     examples, inputs = len(parts.rows), parts.examples[0].size
     if parts.columns:
-        recipe = replace(GENERAL, passes=recipe.passes, learning_rate=0.01 if recipe.adam else 0.1)
+        # With few inputs, and more so with no hidden layer, each weight has further to go.
+        rate = (0.1 if model in ("logistic", "softmax") else 0.03) * min(1, 4 / sqrt(inputs))
+        recipe = replace(GENERAL, passes=recipe.passes, learning_rate=round(rate, 5))
     elif not looks_like_mnist(parts.examples) and not is_course_cats(parts.data):
         recipe = replace(recipe, standardize=True)
     return recipe.adapted(examples, inputs).lengthened(examples)

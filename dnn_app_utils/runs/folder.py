@@ -39,8 +39,8 @@ class RunFolder:
             raise ValueError(f"{self.path} is a file, but a run needs a folder.")
         self.written: tuple[Checkpoint | None, Checkpoint | None] = (None, None)  # last, best
 
-    def of_pass(self, checkpoint: Checkpoint) -> Path:
-        return self.path / f"pass_{len(checkpoint.history):05}.h5"
+    def of_pass(self, pass_id: int) -> Path:
+        return self.path / f"pass_{pass_id:05}.h5"
 
     def files(self) -> list[Path]:
         """The run's checkpoints, with the one to go on from at the end."""
@@ -84,9 +84,12 @@ class RunFolder:
         if not (files := self.files()):
             raise FileNotFoundError(f"there is no run in {self.path}. Train with out= to make one.")
         last = best = load_checkpoint(files[-1], layers)
-        if last.history and best_pass(last.history) is not last.history[-1]:
+        if files[0] != files[-1]:
             best = load_checkpoint(files[0], layers)
-        self.written = (last, best if files[0].name == "best.h5" and best is not last else None)
+        self.written = (last, best if files[0].name == "best.h5" else None)
+        wanted = best_pass(last.history).pass_id if last.history else 0
+        if len(best.history) != wanted and self.of_pass(wanted).exists():
+            best = load_checkpoint(self.of_pass(wanted), layers)  # a crash fell between two writes
         return last, best
 
     def save(self, last: Checkpoint, best: Checkpoint) -> None:
@@ -95,9 +98,9 @@ class RunFolder:
         if best is not old_best:
             save_checkpoint(self.path / "best.h5", best)
         if last is not old_last and last.history:
-            save_checkpoint(self.of_pass(last), last)
-            if old_last and not self.keep_all and self.of_pass(old_last) != self.of_pass(last):
-                self.of_pass(old_last).unlink(missing_ok=True)
+            save_checkpoint(self.of_pass(len(last.history)), last)
+            if old_last and len(old_last.history) < len(last.history) and not self.keep_all:
+                self.of_pass(len(old_last.history)).unlink(missing_ok=True)
         self.written = (last, best)
 
     def set_aside(self) -> Path:

@@ -35,15 +35,15 @@ class Job:
     best: Checkpoint
 
     def run(self, tell: Handler) -> None:
-        plan, history = self.plan, list(self.last.history)
-        if len(history) >= plan.recipe.passes or plan.model == "transfer":
+        plan = self.plan
+        if len(self.last.history) >= plan.recipe.passes or plan.model == "transfer":
             return
         self.mark(warning=UNFINISHED)
         self.network.load_state(self.last.network.state)
         self.started = perf_counter() - self.last.seconds
         if is_quick(plan, self.network):
-            descend_quickly(plan, self.network, history, tell)
-            self.last = self.best = self.snapshot(history, optimizer_steps=len(history))
+            for history in descend_quickly(plan, self.network, self.last.history, tell):
+                self.last = self.best = self.snapshot(history, optimizer_steps=len(history))
         else:
             self.run_trainer(tell)
 
@@ -64,10 +64,8 @@ class Job:
         random = np.random.default_rng([plan.seed, 1])
         batches = self.batches(random, trainer)
         if start.history:
-            optimizer.steps, optimizer.state = (
-                start.optimizer_steps,
-                deepcopy(start.optimizer_state),
-            )
+            optimizer.steps = start.optimizer_steps
+            optimizer.state = deepcopy(start.optimizer_state)
             random.bit_generator.state = start.random_state or random.bit_generator.state
             trainer.history = list(start.history)
 

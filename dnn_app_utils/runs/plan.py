@@ -75,5 +75,5 @@ def choose_recipe(
     if as_it_is or model == "transfer":
         return recipe, parts
     if wanted == "best":
-        return suited(recipe, parts), parts
+        return suited(model, recipe, parts), parts
     return recipe.adapted(len(parts.rows), parts.examples[0].size), parts

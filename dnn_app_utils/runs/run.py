@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 
 from ..data.table import Table
-from ..nets import CrossEntropy, MeanSquaredError
 from ..nets.events import EndPass
 from ..ops import Array
 from .checkpoints import Checkpoint
@@ -16,8 +15,7 @@ from .job import UNFINISHED
 from .network import Network
 from .parts import Data, Parts, divide, inputs
 from .recipes import OWN, recipe_in
-from .scores import QuantityScore, Score, beats_guessing, quantity_score, score
-from .verdicts import baseline_cost, judge, one_answer
+from .scores import QuantityScore, Score, quantity_score, score
 
 
 @dataclass(frozen=True)
@@ -102,37 +100,3 @@ def predictions(checkpoint: Checkpoint, data: Data) -> Array:
         return network.predict(inputs(data, checkpoint.columns))
     pieces = (data.subset(slice(i, i + 64)) for i in range(0, len(data), 64))  # to bound the memory
     return np.concatenate([network.predict(p.resized(network.input_shape).images) for p in pieces])
-
-
-def failure(best: Checkpoint, history: list[EndPass], parts: Parts) -> str:
-    """Why the run did not learn, or "" if it did. Its answers decide, and its costs explain."""
-    most = 1000 if history else 40  # a pretrained network is slow, and has no history
-
-    def tried_on(data: Data, rows: Array) -> tuple[Array, Array]:
-        sample = data.subset(np.random.default_rng(0).permutation(rows)[:most])
-        return predictions(best, sample), sample.labels
-
-    classifies, loss = best.classes is not None, best.network.loss
-    if history and not beats_guessing(*(pair := tried_on(parts.data, parts.rows)), classifies):
-        baselines = {CrossEntropy: baseline_cost(pair[1]), MeanSquaredError: 1.0}
-        verdict = judge(
-            [end.cost for end in history],
-            same_answer=classifies and one_answer(*pair),
-            baseline=baselines.get(type(loss)),
-            batches=best.settings["batch_size"] is not None,
-        )
-        if not verdict.learned:
-            return f"This run did not learn: {verdict.reason}"
-        if not classifies and type(loss) not in baselines:
-            return (
-                "This run did not learn: it is no better than answering with the mean. If the "
-                "targets are far from 1, have your loss scale them, as MeanSquaredError does."
-            )
-        return "This run did not learn: its cost fell, but its answers are no better than guesses."
-    held = parts.validation or parts.test
-    if len(held) >= 20 and not beats_guessing(*tried_on(held, np.arange(len(held))), classifies):
-        return (
-            "This run did not learn: on examples that it has not seen, it is no better than "
-            "guessing. It may need more examples, or another model."
-        )
-    return ""

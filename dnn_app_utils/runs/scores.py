@@ -117,20 +117,6 @@ def precision_recall(
     return right / matrix.sum(axis=0).clip(1), right / matrix.sum(axis=1).clip(1)
 
 
-def beats_guessing(predictions: Array, labels: Array, classifies: bool) -> bool:
-    """Are these answers clearly better than any that ignore the input?
-
-    With k classes, such answers have a mean recall of 1/k, however uneven the classes are.
-    """
-    if len(present := np.unique(labels)) < 2:
-        return True  # there is no telling
-    if not classifies:
-        return quantity_score(predictions, labels).r_squared > 0.02
-    chance = 1 / len(present)
-    recall = np.mean([np.mean(predictions[labels == label] == label) for label in present])
-    return bool(recall > chance + min(chance, 0.1 * (1 - chance)))
-
-
 def paired(predictions: ArrayLike, labels: ArrayLike) -> tuple[Array, Array]:
     predictions, labels = np.ravel(predictions), np.ravel(labels)
     if len(predictions) != len(labels) or not len(labels):

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from copy import deepcopy
 from dataclasses import replace
 from math import inf
 from pathlib import Path
@@ -10,15 +9,13 @@ from time import perf_counter
 from typing import Any, Literal
 
 from ..data.cats import load_cats
-from ..data.imageset import ImageSet
 from ..data.mnist import load_mnist
-from ..data.preparation import Preparation
 from ..nets import Loss
 from ..nets.events import EndBatch, EndPass, Handler
 from ..nets.optimizers import Optimizer
 from .building import Model, build
-from .checkpoints import Checkpoint
 from .choosing import Answers
+from .failures import failure
 from .folder import RunFolder
 from .job import UNFINISHED, Job
 from .network import Network
@@ -27,9 +24,10 @@ from .parts import Data
 from .plan import Plan, choose_recipe
 from .recipes import OWN, Recipe
 from .reporter import Reporter
-from .resuming import Resume, Say, go_on, trial
+from .resuming import Resume
 from .rewinding import in_place
-from .run import Run, failure, run_of
+from .run import Run, run_of
+from .starting import job_for, transfer_job
 from .train_checks import check_arguments, open_folder
 
 SAVE_EVERY = 2.0  # seconds; a small set's passes are over sooner than a checkpoint is written
@@ -92,53 +90,6 @@ def train(
     return run_of(job.last, job.best, parts)
 
 
-def job_for(
-    plan: Plan, network: Network, folder: RunFolder | None, resume: Resume, say: Say
-) -> Job:
-    start = first_checkpoint(plan, network)
-    if not folder:
-        return Job(plan, network, start, start)
-    start.settings.update(trial(plan, start))
-    saved = go_on(folder, start.settings, resume, [*network.layers, network.loss], say)
-    if not saved or not saved[0].history:
-        return Job(plan, network, start, start)
-    return Job(plan, network if plan.model == OWN else deepcopy(saved[0].network), *saved)
-
-
-def transfer_job(
-    plan: Plan, folder: RunFolder | None, resume: Resume, reporter: Reporter, say: Say
-) -> Job:
-    """Its one new layer is fitted in one go, so the job is left with no passes to make."""
-    if folder and (saved := go_on(folder, plan.settings(), resume, [], say)):
-        return Job(plan, saved[0].network, *saved)
-    from .transfer import train_transfer
-
-    started, pictures = perf_counter(), plan.parts.data.subset(plan.parts.rows)
-    network = train_transfer(
-        pictures, seed=plan.seed, progress=reporter.move, workbook=plan.workbook
-    )
-    start = replace(first_checkpoint(plan, network), seconds=perf_counter() - started)
-    return Job(plan, network, start, start)
-
-
-def first_checkpoint(plan: Plan, network: Network) -> Checkpoint:
-    data, pictures = plan.parts.data, None
-    if isinstance(data, ImageSet):
-        resized = data.images.shape[1:] != network.input_shape  # which is slow, so do only a few
-        pictures = Preparation.learn(
-            data.sample(32).resized(network.input_shape) if resized else data
-        )
-    return Checkpoint(
-        deepcopy(network),
-        data.classes,
-        pictures.kind if pictures else "photo",
-        settings=plan.settings(),
-        pictures=pictures,
-        columns=plan.parts.columns,
-        warning=UNFINISHED,
-    )
-
-
 def carry_out(job: Job, folder: RunFolder | None, reporter: Reporter) -> None:
     """Train, judge the result, and see that the folder has it however the training ends."""
     recipe, saved_at = job.plan.recipe, -inf
@@ -175,7 +126,7 @@ def short_endings(reporter: Reporter, folder: RunFolder | None, resume: Resume) 
         yield
     except KeyboardInterrupt:
         message = f"Stopped{reporter.where()}."
-        if folder and folder.files():
+        if folder and reporter.passes and folder.files():
             again = "Run the cell again" if resume else 'Run it again with resume="auto"'
             message += f" The best network so far is saved in {folder.path}. {again} to go on."
         raise Stopped(message) from None

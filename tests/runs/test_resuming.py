@@ -46,6 +46,16 @@ def test_resuming_ends_exactly_where_an_unbroken_run_does(
     assert weights(cut) == weights(tmp_path / "whole") == weights(resumed.network)
 
 
+@pytest.mark.parametrize("lost", ["best.h5", "pass_00002.h5"])
+def test_a_crash_between_the_two_writes_is_mended(lost, digits, tmp_path, stop_after, weights):
+    options = {"passes": 4, "out": tmp_path, "resume": True, "keep": "all"}
+    with pytest.raises(Stopped):
+        dnn.train("softmax", digits, event_handler=stop_after(2), **options)
+    (tmp_path / lost).unlink()
+    dnn.train("softmax", digits, **options)
+    assert weights(tmp_path) == weights(dnn.train("softmax", digits, passes=4).network)
+
+
 @pytest.mark.parametrize("stop", [0, 2])
 @pytest.mark.parametrize("restart", [False, True])
 def test_a_stopped_cell_is_usable_and_goes_on(stop, restart, digits, tmp_path, stop_after, weights):

@@ -51,12 +51,14 @@ def test_the_drawn_cats_are_the_courses_too():
     assert (run.best.settings["batch_size"], run.best.settings["learning_rate"]) == (None, 0.0075)
 
 
-def test_the_quick_route_gives_the_trainers_events_and_weights(monkeypatch):
-    recipe = replace(dnn.RECIPES["deep"]["published"], passes=120, l2=0.01)
+@pytest.mark.parametrize("few", [0, 1000])
+def test_the_quick_route_gives_the_trainers_events_and_weights(few, monkeypatch):
+    monkeypatch.setattr(quick_descent, "FEW", few)
+    options = {"recipe": replace(dnn.RECIPES["deep"]["published"], passes=120, l2=0.01)}
     events, runs = ([], []), []
     for heard in events:
-        runs.append(dnn.train("deep", outlines(30), recipe=recipe, event_handler=heard.append))
-        monkeypatch.setattr(quick_descent, "MOST", 0)
+        runs.append(dnn.train("deep", outlines(30), event_handler=heard.append, **options))
+        options["optimizer"] = dnn.Momentum(0.0075, momentum=0, l2=0.01)  # only a trainer takes it
     for quick, plain in zip(*events, strict=True):
         assert type(quick) is type(plain) and vars(quick) == pytest.approx(vars(plain))
     for name, value in runs[0].network.state.items():
@@ -71,7 +73,7 @@ def test_a_dense_model_follows_your_recipe():
 def test_the_recipes_stay_as_they_are_on_mnist():
     parts = divide(dnn.load_mnist(), dnn.Recipe(), None)
     for model in ("softmax", "mlp", "lenet"):
-        assert suited(dnn.RECIPES[model]["best"], parts) == dnn.RECIPES[model]["best"]
+        assert suited(model, dnn.RECIPES[model]["best"], parts) == dnn.RECIPES[model]["best"]
     assert dnn.Recipe().adapted(55_000, 784) == dnn.Recipe()
 
 
