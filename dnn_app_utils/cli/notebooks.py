@@ -13,19 +13,22 @@ from nbformat.v4 import new_code_cell
 from ..data.locations import shipped
 from ..exercises import solution
 
-APPENDICES = {"appendix": "appendix_paddlepaddle.ipynb", "autodiff": "appendix_autodiff.ipynb"}
+FILES = {
+    "1": "01_logistic_regression",
+    "2": "02_shallow_network",
+    "3": "03_deep_network",
+    "4": "04_convolutional_network",
+    "5": "05_training_well",
+    "6": "06_your_own_project",
+    "appendix": "appendix_paddlepaddle",
+    "autodiff": "appendix_autodiff",
+}
 SHIPPED = "dnn_shipped"  # in a notebook's metadata: what `stamp` wrote, and `blank` restores
 
 
 def chapters() -> dict[str, Path]:
-    """The shipped notebooks, under the names "1" to "6", "appendix" and "autodiff"."""
-    folder = shipped("notebooks")
-    found: dict[str, Path] = {}
-    # Shortest first, so that a student's 01_logistic_regression-Copy1 is not taken for chapter 1.
-    for path in sorted(folder.glob("0[1-6]_*.ipynb"), key=lambda path: len(path.name)):
-        found.setdefault(path.name[1], path)
-    appendices = {key: folder / name for key, name in APPENDICES.items()}
-    return dict(sorted(found.items())) | {k: p for k, p in appendices.items() if p.exists()}
+    """The shipped notebooks, and not any that a student has saved beside them."""
+    return {key: shipped("notebooks") / f"{name}.ipynb" for key, name in FILES.items()}
 
 
 def read(path: Path) -> NotebookNode:

@@ -55,7 +55,7 @@ class Rehearsal:
             elif cases:
                 EXERCISES[name].run(noting[name], cases[0])
             else:
-                piece(**dict(tiny_arguments(piece)))
+                unwrap(piece)(**dict(tiny_arguments(piece)))
 
     def run_network(self, network: Network) -> None:
         for layer in network.all_layers.values():

@@ -29,8 +29,8 @@ class Examiner:
 
     def examine(self, name: str, function: Function, travel: bool) -> Verdict:
         """Judge a live function. One that must `travel` passes only if it can be saved."""
-        added = {k: e for k, e in self.exercises.items() if e is not EXERCISES.get(k)}
-        chapter = next((n for n, es in CHAPTERS.items() if self.exercises[name] in es), None)
+        added = {k: e for k, e in self.exercises.items() if k not in EXERCISES}
+        chapter = next((n for n, es in CHAPTERS.items() if name in [e.name for e in es]), None)
         modules = {e.reference.__module__ for e in added.values()} - {"__main__"}
         answer = Freezer([*taught_by(chapter), *added], modules, travel).freeze(name, function)
         result, used = self.judge(answer)

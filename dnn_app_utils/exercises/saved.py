@@ -16,9 +16,11 @@ from typing import Any
 
 from .answer import Answer, compiled, new_namespace
 from .exercise import Exercise, Function
+from .reading import names_read
 from .trials import Endless, Watch, sealed
 
 RECORD = "dnn_answer"  # the key in an output's metadata
+DEFINITION = ast.FunctionDef | ast.ClassDef
 IPYTHON_LINE = re.compile(r"(?m)^([ \t]*)(?:[%!?].*|[\w.]+\?\??[ \t]*)$")
 
 
@@ -34,22 +36,23 @@ class Statement:
     """One top-level statement of a cell, with the names that it sets and those that it reads."""
 
     def __init__(self, node: ast.stmt, cell: str) -> None:
-        parts = list(ast.walk(node))
-        self.reads = {n.id for n in parts if isinstance(n, ast.Name) and type(n.ctx) is ast.Load}
-        self.sets = set(names_set(node))
-        self.is_definition = isinstance(node, ast.FunctionDef | ast.ClassDef)
         self.source = ast.get_source_segment(cell, node) or ""
         for decorator in reversed(getattr(node, "decorator_list", [])):
             self.source = f"@{ast.unparse(decorator)}\n{self.source}"
-        calls = [ast.unparse(n.func) for n in parts if isinstance(n, ast.Call)]
-        # Loading data and training are slow, and no answer should depend on them.
-        self.is_run = not self.is_definition and any(re.match(r"dnn\.[a-z]", c) for c in calls)
+        code = compiled(self.source)
+        self.reads = {*names_read(code), *names_read(code, "LOAD_NAME")}
+        self.sets = set(names_set(node))
+        parts = list(ast.walk(node))
+        self.defines = self.sets & {part.name for part in parts if isinstance(part, DEFINITION)}
+        calls = [ast.unparse(part.func) for part in parts if isinstance(part, ast.Call)]
         self.checks = self.reads if any(call.endswith(".check") for call in calls) else set()
+        # Loading data, training and drawing are slow, and no answer should depend on them.
+        self.is_run = not self.defines and any(re.match(r"(dnn|book|plt)\.", c) for c in calls)
 
 
 def names_set(node: ast.AST) -> Iterator[str]:
     """The globals that a statement binds or changes. `x[0] = 1` and `x.append(1)` change x."""
-    if isinstance(node, ast.FunctionDef | ast.ClassDef):
+    if isinstance(node, DEFINITION):
         yield node.name
     elif isinstance(node, ast.alias):
         yield node.asname or node.name.partition(".")[0]
@@ -97,9 +100,9 @@ class Saved:
         """Each definition of the name in the cells, the last first. Broken ones come as source."""
         statements = [statement for cell in self.sources for statement in statements_in(cell)]
         for position, statement in reversed(list(enumerate(statements))):
-            if statement.is_definition and name in statement.sets:
+            if name in statement.defines:
                 namespace = new_namespace(exercises)
-                for needed in needed_by(position, statements):
+                for needed in needed_by(name, position, statements):
                     with suppress(Exception, SystemExit, Endless), sealed(), Watch():
                         exec(compiled(needed.source), namespace)
                 defined = namespace.get(name)
@@ -119,18 +122,17 @@ def statements_in(cell: str) -> list[Statement]:
     return []
 
 
-def needed_by(position: int, statements: list[Statement]) -> list[Statement]:
+def needed_by(name: str, position: int, statements: list[Statement]) -> list[Statement]:
     """The definition at this position, and what Run All would have run for it before its check.
 
     A name that is first set further down is taken from there, since cells run in any order.
     """
-    [name] = statements[position].sets
     checks = (k for k in range(position, len(statements)) if name in statements[k].checks)
     end = next(checks, len(statements))
     usable = [
         k
         for k, statement in enumerate(statements)
-        if not statement.is_run and not (statement.is_definition and name in statement.sets)
+        if not statement.is_run and name not in statement.defines
     ]
     chosen, seen, waiting = (
         {position},

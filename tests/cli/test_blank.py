@@ -31,6 +31,7 @@ def test_init_and_assignments_hand_out_nothing_that_was_typed(tmp_path, monkeypa
     cells.insert(first + 1, new_code_cell("SECRET"))
     (tmp_path / "clone").mkdir()
     nbformat.write(notebook, tmp_path / "clone" / path.name)
+    monkeypatch.setattr(notebooks, "FILES", {"1": path.stem})
     monkeypatch.setattr(notebooks, "shipped", lambda _: tmp_path / "clone")
 
     restored = blank(read(tmp_path / "clone" / path.name)).cells

@@ -29,6 +29,7 @@ UNTIDY = {  # each is the cells of a notebook, and gives relu
         "def relu(Z): return Z.clip(0), Z",
     ],
     "an array": ["a = np.ones(1)\na[0] = 0\nb = a * 2", "def relu(Z): return np.maximum(Z, b), Z"],
+    "inside an if": ["if True:\n    def relu(Z): return Z.clip(0), Z"],
     "a default": ["LOW = 0", "def relu(Z, low=LOW): return Z.clip(low), Z"],
     "an annotation": ["Array = np.ndarray", "def relu(Z: Array) -> tuple: return Z.clip(0), Z"],
     "lambdas": [
@@ -158,12 +159,14 @@ def test_making_the_workbook_again_keeps_its_passes(records):
     assert [output["metadata"][RECORD]["name"] for output in records] == ["relu", "sigmoid"]
 
 
-def test_cells_are_read_as_they_stood_at_the_check(tmp_path, capsys):
+def test_cells_are_read_as_they_stood_at_the_check(tmp_path, capsys, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     cells = [
         "%matplotlib inline\nLOW = 1\nnp.sum?",
         "exit()",
         "LOW = 0",
-        "run = dnn.train('deep')",
+        "Z = open('ran', 'w')",
+        "LOW += dnn.train('deep')",
         "def relu(Z): return Z.clip(LOW), Z",
         CHECK,
         "LOW = 5",
@@ -172,6 +175,7 @@ def test_cells_are_read_as_they_stood_at_the_check(tmp_path, capsys):
         "def flatten(images:",
     ]
     assert list(brought(save(tmp_path / "a.ipynb", cells)).answers()) == ["relu"]
+    assert not (tmp_path / "ran").exists()  # relu's Z is its own
     assert capsys.readouterr().out.splitlines() == [
         "Brought forward: relu.",
         "Left behind: flatten. It stopped with SyntaxError.",
