@@ -2,9 +2,10 @@
 
     python benchmarks/handwriting.py runs/lenet/best.h5
 
-Each MNIST test digit is written out again at another size, place and pen width, saved as a file,
-and read back through load_digit. Use --tune while changing load_digit: it takes digits from the
-end of the training set, and leaves the test digits for the final figure.
+First come the made-up digits of hands.py. Then each MNIST test digit is written out again at
+another size, place and pen width, saved as a file, and read back through load_digit. Use --tune
+while changing load_digit or the recipe: it makes up other digits, and takes MNIST's from the end
+of the training set, which leaves the test digits for the final figure.
 """
 
 import argparse
@@ -13,6 +14,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from hands import MEDIA, STYLES, write_digit
 from numpy.typing import NDArray
 from PIL import Image, ImageFilter
 
@@ -153,8 +155,19 @@ def report(probabilities: Callable[[NDArray], NDArray], images: NDArray, labels:
     print(f"{f'{len(images)} originals':32}{original:6.1f}%")
     for name, how in STAGINGS.items():
         score = accuracy(read_back(images, how))
-        verdict = "  more than two points down" if score < original - 2 else ""
-        print(f"{name:32}{score:6.1f}% {score - original:+5.1f}{verdict}", flush=True)
+        print(f"{name:32}{score:6.1f}% {score - original:+5.1f}", flush=True)
+
+
+def report_styles(predict: Callable[[NDArray], NDArray], seed: int, each: int = 15) -> None:
+    rng = np.random.default_rng(seed)
+    cases = [(style, medium) for style in STYLES for medium in MEDIA for _ in range(each)]
+    answers = predict(np.array([load_digit(write_digit(*case, rng)) for case in cases]))
+    styles, media = np.array(cases).T
+    right = answers == [int(style[0]) for style in styles]
+    print(f"{f'{len(cases)} made-up digits':32}{right.mean():7.1%}")
+    for name in [*MEDIA, *STYLES]:
+        if (score := right[(media == name) | (styles == name)].mean()) < 1:
+            print(f"  {name:30}{score:7.1%}", flush=True)
 
 
 def main() -> None:
@@ -167,6 +180,7 @@ def main() -> None:
     train, test = load_mnist().train_test()
     pool = train.subset(slice(-5000, None)) if args.tune else test
     digits = pool.subset(np.random.default_rng(0).permutation(len(pool))[: args.count])
+    report_styles(network.predict, seed=0 if args.tune else 1)
     report(network.probabilities, digits.images, digits.labels)
 
 
