@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from .examples import TEST_SHARE, Examples, Indices, split_positions  # noqa: F401
+from .examples import Examples, Indices
 from .files.checks import check_size
 from .files.levels import brightened
 from .files.pictures import check_shape, fit, load_photo
