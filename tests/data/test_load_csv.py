@@ -74,6 +74,7 @@ def test_other_forms(tmp_path, form):
         (table(header=None, at=5), "label_column"),
         (table(header=None, images=IMAGES // 50), "label_column"),
         (table(images=IMAGES[:, :3, :2]), "shape="),
+        (["length,width,height,mass,species", "5.1,3.5,1.4,0.2,setosa"], "load_table"),
         (table()[:1], "isn't the data"),
         (["<!DOCTYPE html>"], "web page"),
     ],

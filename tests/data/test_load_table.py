@@ -187,6 +187,11 @@ def test_faults_are_named(tmp_path, text, message):
         read(tmp_path, text)
 
 
+def test_a_value_is_not_taken_for_the_name_of_a_column():
+    with pytest.raises(ValueError, match="no column 'male': it has the columns species, island"):
+        load_penguins("male")
+
+
 def test_a_test_file_counts_if_it_has_targets(tmp_path):
     (tmp_path / "gender_submission.csv").write_text("id,y\n")
     (tmp_path / "train.csv").write_text("x,z,y\n1,p,a\n2,q,b\n")

@@ -17,8 +17,9 @@ Listing = dict[Path, tuple[str, str]]  # for each picture, its class and the rol
 
 
 def names_pictures(sheet: Sheet) -> bool:
-    cells = sheet.head[0]
-    return any(PurePosixPath(cell).suffix.lower() in SUFFIXES for cell in cells)
+    """A table that also holds the pixels needs no files."""
+    suffixes = {PurePosixPath(cell).suffix.lower() for cell in sheet.head[0]}
+    return len(sheet.names) < 64 and bool(suffixes & SUFFIXES)
 
 
 def read_listings(
@@ -34,7 +35,7 @@ def read_listings(
     for table in tables:
         if kind_of(table) != "table" or "submission" in table.name.lower():
             continue
-        sheet = Sheet(table, encoding, [column] if isinstance(column, str) else [])
+        sheet = Sheet(table, encoding, column)
         cells = sheet.cells()
         names = {i: cells[i].map(lambda cell: known_as(cell, by_name)) for i in cells.columns[:20]}
         # Row numbers and labels may match 1.jpg too, but less often or without the ".jpg".

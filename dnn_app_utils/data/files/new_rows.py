@@ -49,7 +49,7 @@ def source_of(rows: Any) -> Path | pd.DataFrame:
 
 def open_like(source: Path | pd.DataFrame, form: Form, encoding: str | None) -> Sheet:
     """A file with no header must have the training file's columns, with or without the target."""
-    sheet = Sheet(source, encoding, known=form.header)
+    sheet = Sheet(source, encoding, *form.header)
     if not sheet.has_header:
         features = [name for name in form.header if name != form.target]
         fitting = [names for names in (form.header, features) if len(names) == len(sheet.names)]

@@ -13,7 +13,7 @@ from .cells import GAPS, is_gap, numbers, readings
 from .checks import check_size
 from .kinds import fault
 from .labels import Part, labelled
-from .pixel_columns import label_column, packed_columns, pixel_columns, without_label
+from .pixel_columns import FEWEST_PIXELS, label_column, packed_columns, pixel_columns, without_label
 from .sheet import PICTURE_LABELS, Sheet
 from .unflatten import check_count, fills_picture, unflatten
 from .words import spellings
@@ -29,7 +29,7 @@ def read_pixel_rows(
     if train is None:
         raise ValueError(f"{sheet.name} has pixels but no labels. Add a column named 'label'.")
     if twin:
-        other = Sheet(twin, encoding, [label] if isinstance(label, str) else [])
+        other = Sheet(twin, encoding, label)
         if len(other.names) >= len(sheet.names) or other.likely_labels(PICTURE_LABELS):
             test = read_part(other, label, shape)
         if test is None:
@@ -46,6 +46,12 @@ def read_part(sheet: Sheet, label: int | str | None, shape: Shape) -> Part | Non
     at = label_column(sheet, pixels) if label is None else sheet.position(label)
     pixels = [i for i in pixels if i != at]
     count = len(sheet.head[0][packed[0]].split()) if packed else len(pixels)
+    alike = len({re.sub(r"\d+", "", sheet.names[i]) for i in pixels}) == 1
+    if shape is None and count < (16 if alike else FEWEST_PIXELS):
+        raise ValueError(
+            f"{path} has only {count} columns of numbers, so it looks like a table, and not like "
+            "pictures. Read it with load_table; or if they are pixels, pass shape=(height, width)."
+        )
     if at is None and fills_picture(count, shape):
         return None
     check_count(path, count - (at is None), shape)

@@ -78,15 +78,8 @@ def read_pictures(
         from .pixel_rows import read_pixel_rows
         from .sheet import Sheet
 
-        sheet, twin = (
-            Sheet(path, encoding, [label] if isinstance(label, str) else []),
-            twin_of(path),
-        )
-        if (
-            len(sheet.names) < 64
-            and names_pictures(sheet)
-            and (tree := scan(path.parent)).all_pictures()
-        ):
+        sheet, twin = Sheet(path, encoding, label), twin_of(path)
+        if names_pictures(sheet) and (tree := scan(path.parent)).all_pictures():
             data = read_folders(tree, [path, twin] if twin else [path], label, shape, encoding)
         elif surely or holds_pixels(sheet, label):
             data = read_pixel_rows(sheet, twin, label, shape, encoding)

@@ -33,7 +33,7 @@ class Sheet:
     """
 
     def __init__(
-        self, source: Path | pd.DataFrame, encoding: str | None = None, known: Collection[str] = ()
+        self, source: Path | pd.DataFrame, encoding: str | None = None, *known: str | int | None
     ) -> None:
         self.notes: list[str] = []
         self.name, self.separator = str(source), ","
@@ -49,7 +49,7 @@ class Sheet:
             self.separator = max(SEPARATORS, key=self.evenness)
 
         rows = self.first_rows(self.separator)
-        wanted = {key(name) for name in known}
+        wanted = {key(name) for name in known if isinstance(name, str)}
         if not is_frame:
             rows = without_titles(rows, wanted)
         cells = [row for _, row in rows]
@@ -177,7 +177,7 @@ def without_titles(rows: list[tuple[int, Row]], known: set[str]) -> list[tuple[i
     usual = sorted(map(len, filled))[len(filled) // 2] if rows else 0
     full = [i for i, cells in enumerate(filled) if len(cells) > usual / 2]
     for i in full[:5]:
-        if known & set(map(key, filled[i])):
+        if known & set(map(key, filled[i])) and is_header([row for _, row in rows[i:]], set()):
             return rows[i:]
     for i, cells in enumerate(filled):
         if i in full or len(cells) > 1 and sum(map(is_word, cells)) < len(cells) / 2:

@@ -49,7 +49,7 @@ def load_table(
     with located(path, encoding, pictures=False) as found:
         if found.kind != "table":
             raise ValueError(f"expected a CSV or Excel file, but {path} holds pictures.")
-        sheet = Sheet(found.path, encoding, [target] if isinstance(target, str) else [])
+        sheet = Sheet(found.path, encoding, target)
         table = read_table(sheet, twin_of(found.path), target, task, encoding, ignore)
     return replace(table, name=found.name)
 

@@ -15,7 +15,7 @@ def fills_picture(n: int, shape: tuple[int, ...] | None) -> bool:
 
 
 def check_count(path: Path, n: int, shape: tuple[int, ...] | None) -> None:
-    if n < 4 or not fills_picture(n, shape):
+    if not fills_picture(n, shape):
         raise ValueError(
             f"{path}: expected the pixels of a {shape or 'square'} picture in each row, but found "
             f"{n} beside the label. Delete any other columns, or pass shape=(height, width). "
