@@ -34,7 +34,10 @@ BUSY = VENV / "installing"  # still there afterwards only if an install was cut 
 LOG = VENV / "pip.log"
 VERSIONS = "3.11 to 3.14"
 LAUNCHER = "py" if os.name == "nt" else "python3"
-NETWORK = r"Max retries exceeded|Read timed out|IncompleteRead|incomplete-download|HTTP error 5"
+NETWORK = (  # as pip's log shows it. hatchling is fetched first, and suits every Python.
+    r"Max retries exceeded|Retry\(total=0|Read timed out|incomplete-download|HTTP error 5"
+    r"|No matching distribution found for hatchling"
+)
 
 
 def python_works(*arguments: str) -> bool:

@@ -111,7 +111,8 @@ def test_an_extra_that_can_no_longer_be_had_is_dropped(clone):
     "log, cause",
     [
         ("ERROR: No matching distribution found for h5py>=3.11", "no h5py .* 3.11 to 3.14"),
-        ("Max retries exceeded with url\nNo matching distribution found for hatchling", "network"),
+        ("Max retries exceeded with url\nNo matching distribution found for h5py", "network"),
+        ("ERROR: No matching distribution found for hatchling", "network"),
         ("OSError: [Errno 28] No space left on device", "disk is full"),
         ("HINT: ... https://pip.pypa.io/warnings/enable-long-paths", "too long for Windows"),
         ("ERROR: something new", "pip says why above"),
