@@ -119,3 +119,35 @@ def paddle_digits(name, data):
         optimizer.clear_grad()
 
     return one_pass(step, len(X))
+
+
+def torch_twin(layer, shape=None):
+    """A PyTorch module with the design of one of our built layers, and weights of its own."""
+    from torch import nn
+
+    class Residual(nn.Module):
+        def __init__(self, body, shortcut):
+            super().__init__()
+            self.body, self.shortcut = body, shortcut
+
+        def forward(self, X):
+            return self.body(X) + self.shortcut(X)
+
+    match layer:
+        case dnn.Sequential():
+            body = nn.Sequential(*map(torch_twin, layer.layers, layer.shapes))
+            return (
+                Residual(body, torch_twin(layer.shortcut)) if hasattr(layer, "shortcut") else body
+            )
+        case dnn.Conv():
+            return nn.Conv2d(shape[0], layer.filters, layer.size, layer.stride, layer.padding)
+        case dnn.Dense():
+            return nn.Sequential(nn.Flatten(), nn.Linear(int(np.prod(shape)), layer.units))
+        case dnn.MaxPool():
+            return nn.MaxPool2d(layer.size, layer.stride, layer.padding)
+        case dnn.BatchNorm():
+            return nn.BatchNorm2d(shape[0])
+        case dnn.GlobalAveragePool():
+            return nn.AdaptiveAvgPool2d(1)
+        case dnn.ReLU():
+            return nn.ReLU(inplace=True)

@@ -1,4 +1,6 @@
+import tracemalloc
 from functools import partial
+from inspect import unwrap
 
 import numpy as np
 import pytest
@@ -46,7 +48,7 @@ def test_gradients_are_numbered_as_the_activations_are():
     AL, caches = dnn.L_model_forward(X, parameters)
     grads = dnn.L_model_backward(AL, Y, caches)
     assert [len(grads[f"dA{l}"]) for l in range(3)] == [6, 5, 3] and "dA3" not in grads
-    cost = lambda: dnn.compute_cost(dnn.L_model_forward(X, parameters)[0], Y)  # noqa: E731
+    cost = lambda X: dnn.compute_cost(dnn.L_model_forward(X, parameters)[0], Y)  # noqa: E731
     assert_allclose(grads["dA0"] / 7, dnn.numerical_gradient(cost, X), atol=1e-8)
 
 
@@ -62,7 +64,7 @@ def assert_same_descent(X, Y, start, l2=0, **options):
     st.integers(1, 60),
     st.lists(st.integers(1, 6), max_size=3),
     st.integers(1, 60),
-    st.sampled_from(["tuned", "plain", "l2"]),
+    st.sampled_from(["quick", "plain", "l2"]),
     st.booleans(),
 )
 def test_every_route_is_the_same_descent(features, hidden, m, route, repeated):
@@ -185,3 +187,40 @@ def test_the_bug_hunt_has_the_answers_that_chapter_3_gives():
         "D": [],
     }
     assert np.array_equal(dnn.SUSPECTS[3].step(X, Y, start)["W3"], start["W3"])
+
+
+def test_a_fault_in_the_textbook_breaks_training(monkeypatch):
+    X, Y, _ = problem([40, 1], 9)
+    right = dnn.L_layer_model(X, Y, [40, 3, 1], 0.1, 50)
+    monkeypatch.setattr(unwrap(dnn.relu_backward), "__code__", (lambda dA, cache: dA).__code__)
+    assert not np.allclose(dnn.L_layer_model(X, Y, [40, 3, 1], 0.1, 50)["W1"], right["W1"])
+
+
+def test_a_model_of_ones_own_sees_the_real_weights():
+    def lasso(X, Y, parameters):
+        AL, grads = dnn.deep_model(X, Y, parameters)
+        return AL, grads | {"dW1": grads["dW1"] + 0.1 * np.sign(parameters["W1"])}
+
+    X, Y, start = problem([80, 3, 1], 5)
+    expected = dnn.descend(lasso, X, Y, start, 0.1, 200, lambda i, AL: None)
+    assert_allclose(dnn.fit(X, Y, start, 0.1, 200, model=lasso).parameters["W1"], expected["W1"])
+
+
+def test_memory_grows_no_faster_than_the_data():
+    X, Y, start = problem([1500, 2, 1], 1400)
+    tracemalloc.start()
+    dnn.fit(X, Y, start, 0.01, 100)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < X.nbytes / 2
+
+
+def test_centring_learns_dark_ink_on_white_and_returns_weights_for_the_pictures_as_they_are():
+    random, Y = np.random.default_rng(0), np.arange(60) % 2
+    X = 1 - 0.05 * random.random((400, 60))
+    X[:10] -= 0.5 * Y
+    run = dnn.fit(
+        X, Y, dnn.initialize_parameters_deep([400, 20, 7, 5, 1]), 0.0075, 300, centre=True
+    )
+    assert np.array_equal(dnn.probabilities(X, run.parameters)[0] > 0.5, Y)
+    assert run.curve[::25] == pytest.approx(run.costs)

@@ -1,7 +1,9 @@
 import os
 import threading
 import tracemalloc
-from itertools import cycle
+from copy import deepcopy
+from functools import partial
+from itertools import count
 
 import numpy as np
 import pytest
@@ -11,9 +13,9 @@ from numpy.testing import assert_allclose
 from threadpoolctl import threadpool_info
 
 import dnn_app_utils as dnn
-from dnn_app_utils.fast.threads import Crowding
+from dnn_app_utils.fast import normalization, teams, threads
+from dnn_app_utils.fast.threads import read_ahead
 from dnn_app_utils.nets.augmentation import resample
-from dnn_app_utils.nets.readers import read_ahead
 
 
 def pictures(m, shape=(28, 28), classes=10):
@@ -52,11 +54,13 @@ def test_a_training_step_follows_the_finite_difference_gradient(outputs, weights
     network = dnn.Network(layers, (5, 4, 3), dtype="float64")
     images, labels = pictures(7, (5, 4, 3), len(weights))
 
-    def cost():
-        P = network.probabilities(images)
+    def cost(name, W):
+        (nudged := deepcopy(network)).parameters[name][...] = W
+        P = nudged.probabilities(images)
         return np.mean(-np.take(weights, labels) * np.log(P[labels, range(7)]))
 
-    expected = {k: W - dnn.numerical_gradient(cost, W) for k, W in network.parameters.items()}
+    start = network.parameters.items()
+    expected = {k: W - dnn.numerical_gradient(partial(cost, k), W) for k, W in start}
     trainer = dnn.Trainer(network, dnn.Momentum(1, 0), class_weights=weights)
     trainer.train(dnn.batch(dnn.reader(images, labels), 7), 1)
     for name, value in network.parameters.items():
@@ -127,18 +131,17 @@ def test_events_and_evaluation():
     assert singles.error_rate == np.mean(trainer.network.predict(images) != labels)
 
 
-def test_the_number_of_cores_does_not_change_the_result(monkeypatch):
+@pytest.mark.parametrize("extra", [[], [dnn.BatchNorm()], [dnn.Dropout(0.2)]], ids=str)
+def test_the_number_of_cores_does_not_change_the_result(extra, monkeypatch):
     def weights(cores):
-        monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(cores), raising=False)
-        network = dnn.lenet()
-        dnn.Trainer(network, dnn.Momentum()).train(batches(600, 256), 1)
-        return [value.tolist() for value in network.parameters.values()]
+        monkeypatch.setattr(threads, "cores", lambda: cores)
+        network = dnn.Network([*dnn.lenet().layers[:3], *extra, *dnn.lenet().layers[3:]], (28, 28))
+        trainer = dnn.Trainer(network, dnn.Momentum())
+        assert len(trainer.slices(200)) > 1
+        trainer.train(batches(700, 200), 1)
+        return [value.tolist() for value in network.state.values()]
 
-    expected = weights(1)
-    assert weights(2) == weights(7) == expected
-    turns = cycle([False, True, True])
-    monkeypatch.setattr(Crowding, "__call__", lambda self: next(turns))
-    assert weights(2) == expected
+    assert weights(1) == weights(2) == weights(7)
 
 
 def test_reading_ahead_keeps_the_order_and_passes_errors_on():
@@ -146,24 +149,30 @@ def test_reading_ahead_keeps_the_order_and_passes_errors_on():
         yield from range(50)
         raise OSError("the disk is gone")
 
-    seen, threads = [], threading.active_count()
+    seen, before = [], threading.active_count()
     with pytest.raises(OSError, match="disk"):
         seen.extend(read_ahead(numbers)())
-    assert seen == list(range(50)) and threading.active_count() == threads
+    assert seen == list(range(50)) and threading.active_count() == before
 
 
-def test_an_interrupt_leaves_no_threads_or_limits_behind():
-    def interrupt(event):
-        raise KeyboardInterrupt
+@pytest.mark.parametrize("thread", ["MainThread", "dnn-team_0"])
+@pytest.mark.parametrize("calls", [1, 7, 30])
+def test_training_goes_on_after_an_interrupt_in_any_thread(thread, calls, monkeypatch):
+    def interrupted(sums):
+        if threading.current_thread().name == thread and next(counter) == calls:
+            raise KeyboardInterrupt
+        return teams.over_the_batch(sums)
 
-    before, trainer = (
-        (threading.active_count(), threadpool_info()),
-        dnn.Trainer(dnn.lenet(), dnn.Adam()),
+    before, counter = threadpool_info(), count()
+    monkeypatch.setattr(normalization, "over_the_batch", interrupted)
+    trainer, reader = (
+        dnn.Trainer(dnn.catnet((32, 32)), dnn.Adam()),
+        batches(160, 32, shape=(32, 32), classes=2),
     )
-    with pytest.raises(KeyboardInterrupt):
-        trainer.train(batches(256, 128), 5, interrupt)
-    assert (threading.active_count(), threadpool_info()) == before
-    assert len(trainer.train(batches(128, 128), 1)) == 1
+    with pytest.raises(KeyboardInterrupt, match="keeps what it has learned"):
+        trainer.train(reader, 1)
+    assert threadpool_info() == before
+    assert len(trainer.train(reader, 1)) == 1
 
 
 def test_inference_needs_no_more_memory_for_more_pictures():

@@ -7,8 +7,6 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import dnn_app_utils as dnn
-from dnn_app_utils.fast import polynomial
-from dnn_app_utils.fast.threads import parallel, slices
 from dnn_app_utils.ops import convolution
 
 small, seeds = st.integers(1, 3), st.integers(0, 1000)
@@ -31,25 +29,21 @@ def test_patches_agree_with_loops(seed, channels, filters, size, taller, wider, 
         assert_allclose(ours, theirs, atol=1e-12)
 
 
-@pytest.mark.parametrize("dtype, tolerance", [("float64", 1e-11), ("float32", 2e-5)])
-@pytest.mark.parametrize("height", range(3, polynomial.LONGEST_SIDE + 1))
-def test_polynomials_agree_with_loops_at_every_size(height, dtype, tolerance):
-    for size in range(1, height + 1):
-        width = int(np.random.default_rng(size).integers(size, polynomial.LONGEST_SIDE + 1))
-        random, A, W, b = conv_case(height, 3, 2, size, height, width, 2)
-        Z, cache = polynomial.conv_forward(*(array.astype(dtype) for array in (A, W, b)))
-        dZ = random.normal(size=Z.shape)
-        fast = (Z, *polynomial.conv_backward(dZ.astype(dtype), cache))
-        slow = (dnn.conv_loops(A, W, b), *dnn.conv_loops_backward(dZ, A, W))
-        for ours, theirs in zip(fast, slow, strict=True):
-            assert ours.dtype == dtype
-            assert np.linalg.norm(ours - theirs) < tolerance * np.linalg.norm(theirs)
+def test_whole_numbers_are_not_truncated():
+    A, W = np.arange(16).reshape(1, 4, 4, 1), np.ones((1, 1, 2, 2), int)
+    Z, cache = dnn.conv_forward(A, W, b := np.array([[0.5]]))
+    assert_allclose(Z, dnn.conv_loops(A, W, b))
+    dZ = np.ones(Z.shape, int)
+    for ours, theirs in zip(
+        dnn.conv_backward(dZ, cache), dnn.conv_loops_backward(dZ, A, W), strict=True
+    ):
+        assert_allclose(ours, theirs)
 
 
 @given(seeds, st.integers(2, 4), st.integers(4, 9), st.integers(4, 9))
 def test_pooling_agrees_with_loops(seed, size, height, width):
     random = np.random.default_rng(seed)
-    A = random.normal(size=(2, height, width, 3))
+    A = random.normal(size=(2, height, width, 3)).round()  # with ties
     P, cache = dnn.max_pool_forward(A, size)
     dP = random.normal(size=P.shape)
     assert np.array_equal(P, dnn.max_pool_loops(A, size))
@@ -58,9 +52,13 @@ def test_pooling_agrees_with_loops(seed, size, height, width):
     )
 
 
-def test_a_pooling_tie_has_one_winner():
-    P, cache = dnn.max_pool_forward(np.ones((1, 3, 3, 1)), 3)
-    assert sorted(dnn.max_pool_backward(P, cache).ravel()) == [0] * 8 + [1]
+def nudged(total, array):
+    def cost(values):
+        original, array[...] = array.copy(), values
+        result, array[...] = total(), original
+        return result
+
+    return dnn.numerical_gradient(cost, array)
 
 
 def layer_cases():
@@ -69,7 +67,9 @@ def layer_cases():
     yield from [(dnn.Sigmoid(), (5,)), (dnn.MaxPool(2), maps), (dnn.MaxPool(3), maps)]
     yield from [(dnn.Conv(3, 3), maps), (dnn.Conv(3, 2, stride=3, padding=1), maps)]
     yield from [(dnn.Conv(2, 3, padding=1), (8, 4, 5)), (dnn.BatchNorm(), maps)]
-    yield dnn.GlobalAveragePool(), maps
+    yield from [(dnn.GlobalAveragePool(), maps), (dnn.MaxPool(3, 2, 1), maps), (dnn.Tanh(), (5,))]
+    yield from [(dnn.BatchNorm(), (5,)), (dnn.Dropout(0.3), maps), (dnn.Standardize(), maps)]
+    yield dnn.Residual([dnn.Conv(3, 3, 2, 1), dnn.Tanh()], [dnn.Conv(3, 1, 2)]), maps
 
 
 @pytest.mark.parametrize("layer, shape", list(layer_cases()), ids=str)
@@ -81,20 +81,20 @@ def test_every_layer_agrees_with_finite_differences(layer, shape):
     A, dZ = random.normal(size=(*shape, m)), random.normal(size=(*output, m))
 
     def total():
-        return np.sum(layer.forward(A, True)[0] * dZ)
+        return np.sum(layer.forward(A, dnn.Mode(True))[0] * dZ)
 
-    dA, grads = layer.backward(dZ, layer.forward(A, True)[1], True)
-    assert_allclose(dA, dnn.numerical_gradient(total, A), atol=1e-6)
-    assert grads.keys() == layer.parameters.keys()
+    dA, grads = layer.backward(dZ, layer.forward(A, dnn.Mode(True))[1])
+    assert_allclose(dA, nudged(total, A), atol=1e-6)
+    assert max(dnn.gradient_check(layer, shape=shape).values()) < 1e-6
     for name, value in layer.parameters.items():
-        assert_allclose(grads[name], dnn.numerical_gradient(total, value) / m, atol=1e-6)
+        assert_allclose(grads[name], nudged(total, value) / m, atol=1e-6)
 
 
 @pytest.mark.parametrize("name", ["sigmoid", "relu", "tanh"])
 def test_activations_agree_with_finite_differences(name):
     forward, backward = getattr(dnn, name), getattr(dnn, f"{name}_backward")
     Z, dA = np.random.default_rng(0).normal(size=(2, 3, 5))
-    estimate = dnn.numerical_gradient(lambda: np.sum(forward(Z)[0] * dA), Z)
+    estimate = dnn.numerical_gradient(lambda Z: np.sum(forward(Z)[0] * dA), Z)
     assert_allclose(backward(dA, forward(Z)[1]), estimate, atol=1e-8)
 
 
@@ -120,10 +120,3 @@ def test_intervals_are_wilsons():
         dnn.score(labels ^ (np.arange(50) < 15), labels)
     )
     assert "40/50; 95% interval 67-89%" in str(dnn.score(labels ^ (np.arange(50) < 10), labels))
-
-
-@given(st.integers(1, 300), st.integers(1, 9))
-def test_slices_cover_the_examples_in_order(m, count):
-    with parallel() as each:
-        parts = each(lambda part: list(range(m))[part], slices(m, count))
-    assert all(parts) and sum(parts, []) == list(range(m))

@@ -1,9 +1,18 @@
 """The same maths as the textbook's, rearranged for speed. docs/performance.md says why it is equal.
 
-equals       lists the quicker functions, each of which replaces one operation
-threads      shares jobs among the cores
-slices       wraps a network's step, to give each core a slice of the batch
-descent      wraps a run of full-batch descent, in slices or in the `span` of the examples
+Quicker equals of one operation each, which `equals` lists:
+
+convolution    by `patches`, or by `tiles` and the `polynomial` method
+pooling        normalization        dense
+
+Wrappers round a whole step or run:
+
+slices         gives each core a slice of the batch; `teams` lets the slices share sums
+arranging      reorders layers, and works in place
+replaying      runs a slice's convolutional layers from a `tape` of NumPy calls
+descent        runs full-batch descent in slices, or in the `span` of the examples
+
+And their tools: `blocks`, `elementwise`, `products`, `threads`, `memory` and `first_layer`.
 
 Set the environment variable DNN_APP_FAST to 0, and only the textbook runs, on one thread. Then
 an edit or a breakpoint anywhere in it takes effect.

@@ -1,20 +1,20 @@
-"""The same convolution with an eighth of the multiplications, for small maps with many channels.
+"""Convolution with a quarter of the multiplications or fewer, tile by tile.
 
 Sliding a filter along a row is the arithmetic of multiplying two polynomials. So evaluate both
 at enough points, multiply the values, and interpolate. With points on the unit circle this is
-the Fourier transform's convolution theorem. Real points are cheaper (Toom and Cook's method),
-but too many lose precision, so we take eight real ones and the rest from the circle.
+the Fourier transform's convolution theorem. Real points are cheaper (Toom and Cook's method, or
+Winograd's), but too many lose precision, so we take eight real ones and the rest from the circle.
 
-LeNet's second layer then needs 14 x 14 products for each pair of channels, not 8 x 8 x 5 x 5.
+A tile of 6 x 6 pixels gives 4 x 4 outputs of a 3 x 3 filter for 36 products, and not 144.
 """
 
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 
 from ..ops import Array
 
+ONE = 2  # the place of the point 1 below, at which a polynomial is the sum of its coefficients
 LONGEST_SIDE = 12  # the number of points below, counting each complex one twice
 # A point is a ratio (top, bottom), so that infinity can be one too.
 REAL_POINTS = [(0, 1), (1, 0), (1, 1), (-1, 1), (1, 0.5), (-1, 0.5), (0.5, 1), (-0.5, 1)]
@@ -41,37 +41,7 @@ def transforms(side: int, size: int, dtype: np.dtype) -> tuple[Array, Array, Arr
     return B.astype(dtype), G.astype(dtype), C.astype(dtype)
 
 
-def on_both_axes(down: Array, across: Array, A: Array) -> Array:
-    """Apply one matrix along the first axis of A, and another along the second."""
-    height, width, *rest = A.shape
-    A = (down @ A.reshape(height, -1)).reshape(len(down), width, -1)
-    return (across @ A).reshape(len(down), len(across), *rest)
-
-
-class ValueCache(NamedTuple):
-    A_values: Array  # (points, points, channels, m)
-    W_values: Array  # (points, points, filters, channels)
-    matrices: list[tuple[Array, Array]]  # B, G and C, each for the height and the width
-
-
-def conv_forward(A: Array, W: Array, b: Array) -> tuple[Array, ValueCache]:
-    """Convolve at stride 1, with the shapes of `convolution.conv_forward`."""
-    down, across = (transforms(side, W.shape[2], A.dtype) for side in A.shape[1:3])
-    B, G, C = zip(down, across, strict=True)
-    A_values = on_both_axes(*B, A.transpose(1, 2, 0, 3))
-    W_values = on_both_axes(*G, W.transpose(2, 3, 0, 1))
-    Z = on_both_axes(*C, W_values @ A_values)
-    Z += b
-    return Z.transpose(2, 0, 1, 3), ValueCache(A_values, W_values, [B, G, C])
-
-
-def conv_backward(dZ: Array, cache: ValueCache) -> tuple[Array, Array, Array]:
-    """The same chain of products in reverse, with every matrix transposed."""
-    B, G, C = ((down.T, across.T) for down, across in cache.matrices)
-    m = dZ.shape[3]
-    dZ = dZ.transpose(1, 2, 0, 3)
-    dZ_values = on_both_axes(*C, dZ)
-    dW = on_both_axes(*G, dZ_values @ cache.A_values.swapaxes(2, 3)) / m
-    dA = on_both_axes(*B, cache.W_values.swapaxes(2, 3) @ dZ_values)
-    db = dZ.sum(axis=(0, 1)).sum(axis=1, keepdims=True) / m
-    return dA.transpose(2, 0, 1, 3), dW.transpose(2, 3, 0, 1), db
+@cache
+def on_both_axes(sides: tuple[int, int], size: int, dtype: np.dtype) -> Array:
+    """G for a whole square filter: (points, size * size)."""
+    return np.kron(*(transforms(side, size, dtype)[1] for side in sides))

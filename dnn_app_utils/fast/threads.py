@@ -12,13 +12,16 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from contextvars import copy_context
+from contextvars import ContextVar, copy_context
 from functools import cache
 from typing import Any, TypeVar
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
+from . import memory
+
+SHARING = ContextVar("sharing", default=False)  # is this one of several jobs?
 Item, Result = TypeVar("Item"), TypeVar("Result")
 
 
@@ -38,28 +41,30 @@ def cores() -> int:
 
 
 @cache
-def helpers(count: int) -> ThreadPoolExecutor:
+def helpers(process: int, count: int) -> ThreadPoolExecutor:
+    """A process that was forked from this one has none of its threads, and so needs its own."""
     return ThreadPoolExecutor(count, "dnn")
 
 
 def each(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-    """Like `map`. This thread works through the items, and any idle core joins in."""
-    if len(items) == 1 or cores() == 1:
+    """Like `map`. This thread works through the items, and the other cores join in."""
+    if len(items) == 1 or SHARING.get():
         return [function(item) for item in items]
     results: list[Any] = [None] * len(items)
     waiting = enumerate(items)
 
     def work() -> None:
+        SHARING.set(True)
         try:
             for i, item in waiting:
                 results[i] = function(item)
         finally:
             deque(waiting, maxlen=0)  # after an error or a Stop, leave nothing for the others
 
-    pool, wanted = helpers(cores() - 1), min(len(items), cores()) - 1
+    pool, wanted = helpers(os.getpid(), max(1, cores() - 1)), min(len(items), cores()) - 1
     invitations = [pool.submit(copy_context().run, work) for _ in range(wanted)]
     try:
-        work()
+        copy_context().run(work)
     finally:
         for accepted in [job for job in invitations if not job.cancel()]:
             accepted.result()
@@ -101,6 +106,7 @@ class OneBlasThread:
             self.callers -= 1
             if not self.callers:
                 self.limit.close()
+                memory.release()
 
 
 one_blas_thread = OneBlasThread()

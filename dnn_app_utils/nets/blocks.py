@@ -59,10 +59,13 @@ class Residual(Sequential):
     def forward(self, A: Array, mode: Mode) -> tuple[Array, Any]:
         correction, caches = super().forward(A, mode)
         kept, shortcut_caches = self.shortcut.forward(A, mode)
-        return kept + correction, (caches, shortcut_caches)
+        return self.add(kept, correction), (caches, shortcut_caches)
 
     def backward(self, dZ: Array, cache: Any) -> Gradients:
         """The input reached the output by two paths, so their gradients add up."""
         through_layers, gradients = super().backward(dZ, cache[0])
         through_shortcut, gradients["shortcut"] = self.shortcut.backward(dZ, cache[1])
-        return through_layers + through_shortcut, gradients
+        return self.add(through_layers, through_shortcut), gradients
+
+    def add(self, A: Array, B: Array) -> Array:
+        return A + B

@@ -122,8 +122,8 @@ class BatchNorm(Layer):
             return normalization.norm_layer_inference(A, **self.parameters, **self.statistics), None
         Z, cache = normalization.norm_layer_forward(A, **self.parameters)
         _, _, mean, variance = cache
-        for running, now in zip(self.statistics.values(), (mean, variance), strict=True):
-            running += 0.1 * (now.reshape(running.shape) - running)
+        normalization.update_running_mean(self.statistics["mean"], mean)
+        normalization.update_running_mean(self.statistics["variance"], variance)
         return Z, cache
 
     def backward(self, dZ: Array, cache: Any) -> Gradients:

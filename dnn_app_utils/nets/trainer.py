@@ -23,13 +23,15 @@ class Trainer:
 
     def step(self, examples: Array, labels: Array) -> Evaluation:
         """Learn from one batch. Returns its cost and error rate, from before the update."""
-        Z, gradients = self.gradients(examples, labels)
+        Z, gradients = self.gradients(examples, labels, self.mode)
         self.update(gradients)
         return self.evaluate(Z, labels, self.loss)
 
-    def gradients(self, examples: Array, labels: Array) -> tuple[Array, dict[str, Array]]:
+    def gradients(
+        self, examples: Array, labels: Array, mode: Mode
+    ) -> tuple[Array, dict[str, Array]]:
         """Forward to the scores, through the loss, and backward to every parameter."""
-        Z, caches = self.network.forward(examples, self.mode)
+        Z, caches = self.network.forward(examples, mode)
         dZ = self.loss.backward(Z, self.network.targets(labels))
         return Z, self.network.backward(dZ, caches)
 

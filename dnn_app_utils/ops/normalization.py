@@ -39,6 +39,12 @@ def batch_norm_inference(
     return gamma * (A - mean) / np.sqrt(variance + 1e-5) + beta
 
 
+@replaceable
+def update_running_mean(running: Array, now: Array) -> None:
+    """Move a statistic that is kept for inference a tenth of the way to this batch's value."""
+    running += 0.1 * (now.reshape(running.shape) - running)
+
+
 # A layer's input may be maps. Then each channel is a feature, and each position an example of it.
 
 

@@ -36,6 +36,11 @@ def choosing(workbook: Answers | None, *, quick: bool = True) -> Iterator[None]:
         yield
 
 
+def may_skip(*names: str) -> bool:
+    """May a quicker arrangement do without these functions? Not if one is the student's."""
+    return fast.is_on() and STAND_INS.get().keys().isdisjoint(names)
+
+
 def once(name: str, answer: Callable[..., Any]) -> Callable[..., Any]:
     """An answer may call the library's function of its own name, and must not get itself."""
 

@@ -8,12 +8,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import fast
+from ..fast.arranging import arranged
+from ..fast.equals import SKIPPED
+from ..fast.replaying import keeping_tapes, on_tape
 from ..fast.slices import Slicer
 from ..fast.threads import each
-from ..nets import Layer, Loss, network
+from ..nets import Layer, Loss, Sequential, network
 from ..nets.layer import Mode, flattened, walk
 from ..ops import Array
-from .choosing import Answers, choosing
+from .choosing import Answers, choosing, may_skip
 from .dense_checks import as_numbers, check_finite
 from .layer_checks import check_kinds, rehearse
 
@@ -57,6 +60,22 @@ class Network(network.Network):
     def slicer(self) -> Slicer:
         return Slicer(self)
 
+    @cached_property
+    def quick_body(self) -> Sequential:
+        return arranged(self.body)
+
+    def chosen_body(self) -> Sequential:
+        """The textbook's own stack, or the quickest equal that still runs the student's code."""
+        if not may_skip("relu", "relu_backward"):
+            return self.body
+        return on_tape(self.quick_body) if may_skip(*SKIPPED) else self.quick_body
+
+    def forward(self, examples: Array, mode: Mode) -> tuple[Array, Any]:
+        return self.chosen_body().forward(self.inputs(examples), mode)
+
+    def backward(self, dZ: Array, caches: Any) -> dict[str, Array]:
+        return flattened(self.chosen_body().backward(dZ, caches)[1]["layers"])
+
     def load_state(self, state: dict[str, Array]) -> None:
         """Copy in the parameters and statistics of a network like this one."""
         own = self.state
@@ -94,7 +113,7 @@ class Network(network.Network):
         """The last layer's outputs, (outputs, m). Memory does not grow with m."""
         X, plain = self.check_examples(examples), super().scores
         parts = [X[part] for part in self.slicer.for_inference(len(X))]
-        with choosing(workbook), np.errstate(over="ignore", under="ignore"):
+        with choosing(workbook), keeping_tapes(), np.errstate(over="ignore", under="ignore"):
             shared = fast.is_on() and self.slicer.ours
             return np.hstack(each(plain, parts) if shared else [plain(part) for part in parts])
 

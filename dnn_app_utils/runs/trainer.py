@@ -10,15 +10,17 @@ from numpy.typing import ArrayLike
 
 from .. import fast
 from ..fast.first_layer import first_layer
-from ..fast.slices import forget_tiny_numbers, in_slices
+from ..fast.replaying import keeping_tapes
+from ..fast.slices import Outcome, forget_tiny_numbers, in_slices
 from ..nets import LOSSES, Conv, Dense, trainer
 from ..nets.events import EndBatch, EndPass, Evaluation, Handler
+from ..nets.layer import Mode
 from ..nets.losses import Weighted
 from ..nets.optimizers import Adam, Momentum, Optimizer
 from ..nets.readers import Reader
 from ..ops import Array
 from .batch_checks import batches, check_batch, in_batches
-from .choosing import Answers, choosing
+from .choosing import Answers, choosing, may_skip
 from .layer_checks import rehearse, rehearse_loss
 from .network import Network
 from .notebook import stoppable
@@ -68,7 +70,7 @@ class Trainer(trainer.Trainer):
         marks = [first.parameters["W"]] if type(first) in (Dense, Conv) and first else []
         was_busy, self.busy = self.busy, True
         try:
-            with choosing(self.workbook), first_layer(*marks):
+            with choosing(self.workbook), first_layer(*marks), keeping_tapes():
                 yield
         finally:
             self.busy = was_busy
@@ -101,14 +103,23 @@ class Trainer(trainer.Trainer):
         with np.errstate(all="ignore"):
             return super().step(*check_batch(self.network, examples, labels))
 
-    def gradients(self, examples: Array, labels: Array) -> tuple[Array, dict[str, Array]]:
-        plain, parts = super().gradients, self.slices(len(labels))
-        Z, gradients = in_slices(lambda part: plain(examples[part], labels[part]), parts)
+    def gradients(self, examples: Array, labels: Array, mode: Mode) -> Outcome:
+        plain, parts, slicer = super().gradients, self.slices(len(labels)), self.network.slicer
+        modes = {part.start: mode for part in parts}
+        if slicer.random and len(parts) > 1:  # threads must not draw from one generator
+            generators = mode.random.spawn(len(parts))
+            modes = {start: Mode(True, own) for start, own in zip(modes, generators, strict=True)}
+        Z, gradients = in_slices(
+            lambda part: plain(examples[part], labels[part], modes[part.start]), parts, slicer.meet
+        )
         check_finite(Z.sum())
         return Z, gradients
 
     def slices(self, m: int) -> list[slice]:
-        return self.network.slicer.for_training(m) if fast.is_on() else [slice(0, m)]
+        """A student's own batch normalisation must see the whole batch."""
+        slicer = self.network.slicer
+        whole = slicer.meet and not may_skip("batch_norm_forward", "batch_norm_backward")
+        return [slice(0, m)] if whole or not fast.is_on() else slicer.for_training(m)
 
     def update(self, gradients: dict[str, Array]) -> None:
         if type(self.optimizer) not in (Momentum, Adam):
