@@ -9,15 +9,15 @@ from nbformat import NotebookNode
 from ..data.locations import shipped
 from .notebooks import blank, chapters, read, solved
 
-DIAGRAM = re.compile(r"(?<=\]\()\.\./(images/([^)\s]+))")
+LINKED = re.compile(r"(?<=\]\()\.\./((images|docs)/([^)#\s]+))")
 
 
 def with_diagrams(name: str, notebook: NotebookNode) -> dict[Path, bytes]:
-    """The files that let a notebook stand alone: itself, and its diagrams in images/ beside it."""
+    """The files that let a notebook stand alone: itself, its diagrams, and pages it links to."""
     text = nbformat.writes(notebook) + "\n"
-    files = {Path(name): DIAGRAM.sub(r"\1", text).encode()}
-    for link, image in DIAGRAM.findall(text):
-        files[Path(link)] = (shipped("images") / image).read_bytes()
+    files = {Path(name): LINKED.sub(r"\1", text).encode()}
+    for link, folder, file in LINKED.findall(text):
+        files[Path(link)] = (shipped(folder) / file).read_bytes()
     return files
 
 

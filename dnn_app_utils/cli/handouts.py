@@ -48,6 +48,13 @@ class Renderer(IPythonRenderer):
     def latex_environment(self, name: str, body: str) -> str:
         return self.block_math(rf"\begin{{{name}}}{body}\end{{{name}}}")
 
+    def block_html(self, html: str) -> str:
+        """To embed pictures, nbconvert parses each piece alone, which would close a <details>."""
+        return super().block_html(html) if "<img" in html else html
+
+    def inline_html(self, html: str) -> str:
+        return super().inline_html(html) if "<img" in html else html
+
     def link(self, text: str, url: str, title: str | None = None) -> str:
         """A link to a chapter goes to its handout. Other files of the course are not there."""
         if url.startswith(("http", "#")):

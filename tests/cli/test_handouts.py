@@ -39,6 +39,7 @@ def test_notes_are_left_out_and_only_maths_is_typeset():
         new_notebook(
             cells=[
                 new_markdown_cell("# A < B\n\n$a < b$, `$5 or $6`, and\n\n$$x^2$$"),
+                new_markdown_cell("<details><summary>Why?</summary>\n\nBecause.\n</details>"),
                 new_markdown_cell("Smile.", metadata={"slideshow": {"slide_type": "notes"}}),
                 new_code_cell("lab", outputs=[new_output("display_data", lab)]),
             ]
@@ -47,4 +48,5 @@ def test_notes_are_left_out_and_only_maths_is_typeset():
     page = BeautifulSoup(html, "html.parser")
     assert page.title.text == "A < B" and page.code.text == "$5 or $6"
     assert [picture["alt"] for picture in page.select("img.maths")] == ["a < b", "x^2"]
+    assert page.details.p.text == "Because."
     assert "Smile" not in html and "VBox" not in html

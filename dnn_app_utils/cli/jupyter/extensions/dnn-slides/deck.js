@@ -1,8 +1,9 @@
-// One notebook as slides: which cells are in view, and how large their pictures are.
+// One notebook as slides: which cells are in view, and how large their text and pictures are.
 
 const [WIDTH, HEIGHT] = [1280, 720]; // as in slides.css; the whole is scaled to fit the window
 const PICTURES = `.dnn-shown :is(.jp-RenderedImage img, .jp-RenderedMarkdown img,
   :is(img, canvas).dnn-lab-picture, .dnn-lab-picture :is(img, canvas))`;
+const TEXT = [30, 27, 24]; // font sizes. A slide with no picture gets the largest that fits.
 const LEAST = 220; // pixels of height. Sooner than shrink a picture further, the slide scrolls.
 
 export const isCode = (cell) => cell.model.type === "code";
@@ -95,14 +96,29 @@ export class Deck {
     }
     const scale = Math.min(innerWidth / WIDTH, innerHeight / HEIGHT);
     notebook.node.style.setProperty("--dnn-scale", scale);
-    this.fitPictures();
+    const pictures = [...this.content.querySelectorAll(PICTURES)];
+    const { scrollTop } = this.stage;
+    this.fitText(pictures.length ? TEXT.slice(-1) : TEXT);
+    this.fitPictures(pictures);
+    this.stage.scrollTop = scrollTop;
     this.onChange(this);
     return cells;
   }
 
+  get fits() {
+    return this.content.offsetHeight <= this.stage.clientHeight;
+  }
+
+  fitText(sizes) {
+    const prose = [...this.content.querySelectorAll(".dnn-shown .jp-RenderedHTMLCommon")];
+    for (const size of sizes) {
+      for (const part of prose) part.style.setProperty("--dnn-text", `${size}px`);
+      if (this.fits && prose.every((part) => part.scrollWidth <= part.clientWidth + 1)) break;
+    }
+  }
+
   /** Find, by halving, the greatest height for the pictures at which the slide still fits. */
-  fitPictures() {
-    const pictures = [...this.content.querySelectorAll(PICTURES)];
+  fitPictures(pictures) {
     const resize = (height) => {
       for (const picture of pictures) {
         const across = picture.naturalWidth ?? picture.width;
@@ -111,15 +127,13 @@ export class Deck {
         if (down) picture.style.setProperty("--dnn-width", `${Math.floor(width)}px`);
       }
     };
-    const { scrollTop } = this.stage;
     let [fits, tooTall] = [LEAST, HEIGHT];
     while (pictures.length && tooTall - fits > 2) {
       const height = (fits + tooTall) / 2;
       resize(height);
-      if (this.content.offsetHeight <= this.stage.clientHeight) fits = height;
+      if (this.fits) fits = height;
       else tooTall = height;
     }
     resize(fits);
-    this.stage.scrollTop = scrollTop;
   }
 }

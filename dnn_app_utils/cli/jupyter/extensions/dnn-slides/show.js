@@ -84,7 +84,7 @@ export class Show {
     let heading = "";
     const titles = slides.map(({ cells }, i) => {
       const prose = cells.filter((cell) => !isCode(cell)).map(source);
-      heading = prose.join("\n").match(/^#+ (.*)/m)?.[1].replace(/[`*$\\]/g, "") ?? heading;
+      heading = prose.join("\n").match(/^#+ (.*)/m)?.[1].replace(/^\d\. |[`*$\\]/g, "") ?? heading;
       return new Option(`${i + 1}. ${heading}`, i, false, i === index);
     });
     this.menu.replaceChildren(...titles);
