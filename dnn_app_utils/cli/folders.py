@@ -17,7 +17,8 @@ def with_diagrams(name: str, notebook: NotebookNode) -> dict[Path, bytes]:
     text = nbformat.writes(notebook) + "\n"
     files = {Path(name): LINKED.sub(r"\1", text).encode()}
     for link, folder, file in LINKED.findall(text):
-        files[Path(link)] = (shipped(folder) / file).read_bytes()
+        if (path := shipped(folder) / file).is_file():  # a dead link is no reason to refuse
+            files[Path(link)] = path.read_bytes()
     return files
 
 
