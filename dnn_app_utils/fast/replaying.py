@@ -22,7 +22,7 @@ RECORDABLE = (BatchNorm, Conv, MapReLU, MapResidual, MaxPool, Sequential)
 
 
 class Recording:
-    """The tapes of some layers for one size of slice, with the arrays that they begin and end in."""
+    """Some layers' tapes for one size of slice, and the arrays that they begin and end in."""
 
     def __init__(self, stack: Sequential, A: Array, mode: Mode) -> None:
         self.stack, self.loans = stack, Loans()
@@ -92,7 +92,7 @@ class Replaying(Sequential):
 
     def backward(self, dZ: Array, cache: Any) -> Gradients:
         dA, nested = super().backward(dZ, cache)
-        each_layers = []
+        each_layers: list[Any] = []
         for layer, gradients in zip(self.layers, nested["layers"], strict=True):
             each_layers += gradients["layers"] if isinstance(layer, Replayed) else [gradients]
         return dA, {"layers": each_layers}

@@ -22,7 +22,8 @@ from threadpoolctl import ThreadpoolController
 from . import memory
 
 SHARING = ContextVar("sharing", default=False)  # is this one of several jobs?
-Item, Result = TypeVar("Item"), TypeVar("Result")
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 def slices(m: int, count: float) -> list[slice]:

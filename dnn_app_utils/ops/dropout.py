@@ -13,7 +13,7 @@ def dropout_forward(A: Array, p: float, random: np.random.Generator) -> tuple[Ar
     Returns Z, and as the cache the mask that A was multiplied by.
     """
     kept = random.random(A.shape) >= p
-    mask = kept.astype(A.dtype) / (1 - p)
+    mask = np.array(kept, A.dtype) / (1 - p)
     return A * mask, mask
 
 
