@@ -45,10 +45,14 @@ def test_both_wheels_hold_the_course_and_no_clutter(wheels):
     )
     assert direct == by_sdist
     assert not {Path(name).name for name in CLUTTER} & {Path(name).name for name in direct}
+    package = ROOT / "dnn_app_utils"
+    files = [path for path in package.rglob("[!.]*") if path.is_file() and path.suffix != ".pyc"]
+    own = {path.relative_to(package).as_posix() for path in files}
+    shared = {name for name in own if name.startswith("cli/jupyter/")}  # these go to share/jupyter
+    assert direct >= own - shared
+    assert {Path(name).name for name in direct} >= {Path(name).name for name in shared}
     assert direct >= {
-        "runs/train.py",
-        "classroom/labs/picture_source.js",
-        "cli/jupyter/extensions/dnn-slides/slides.css",
+        "shipped/datasets/imagenet_classes.txt",
         "shipped/datasets/drawn_cats.h5",
         "shipped/datasets/penguins.csv",
         "shipped/datasets/train-images-idx3-ubyte.gz",
