@@ -26,6 +26,11 @@ def stack():
     return dnn.Network([*layers, dnn.Dense(10)], (32, 32, 3))
 
 
+def wide_mlp():
+    layers = [dnn.Dense(1024), dnn.ReLU(), dnn.Dense(512), dnn.ReLU(), dnn.Dense(10)]
+    return dnn.Network(layers, (32, 32, 3))
+
+
 def resnet18():
     layers = [*unit(64, 7, 2), dnn.MaxPool(3, 2, 1)]
     for filters, stride in [(n, s) for n in (64, 128, 256, 512) for s in (1 + (n > 64), 1)]:
@@ -39,6 +44,7 @@ NAMED = {  # the network, the batch, and whether to train
     "lenet": (dnn.lenet, 128, True),
     "lenet-own": (dnn.lenet, 128, True),
     "mlp": (dnn.mlp, 128, True),
+    "wide-mlp": (wide_mlp, 128, True),
     "softmax": (dnn.softmax_regression, 128, True),
     "catnet": (dnn.catnet, 16, True),
     "stack": (stack, 64, True),

@@ -7,7 +7,16 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import dnn_app_utils as dnn
-from dnn_app_utils.fast import blocks, convolution, memory, normalization, polynomial, pooling
+from dnn_app_utils.fast import (
+    blocks,
+    convolution,
+    dense,
+    memory,
+    normalization,
+    polynomial,
+    pooling,
+)
+from dnn_app_utils.fast.first_layer import first_layer
 from dnn_app_utils.fast.products import product
 from dnn_app_utils.fast.slices import Slicer
 from dnn_app_utils.fast.threads import each, slices
@@ -170,3 +179,15 @@ def test_any_network_trains_as_the_textbook_does(seed, parts, block):
         patch.setenv("DNN_APP_FAST", "0")
         for name, plain in train().items():
             assert_allclose(quick[name], plain, atol=1e-8, err_msg=name)
+
+
+@pytest.mark.parametrize("first", [False, True])
+def test_a_dense_layer_shared_among_the_cores(first):
+    random = np.random.default_rng(0)
+    A, W, b, dZ = (random.normal(size=s) for s in [(701, 90), (499, 701), (499, 1), (499, 90)])
+    assert dense.shares(A, W, 499)
+    assert_allclose(dense.linear_forward(A, W, b)[0], dnn.linear_forward(A, W, b)[0], atol=1e-10)
+    with first_layer(*[W] * first):
+        quick = dense.linear_backward(dZ, (A, W, b))
+    for ours, theirs in list(zip(quick, dnn.linear_backward(dZ, (A, W, b)), strict=True))[first:]:
+        assert_allclose(ours, theirs, atol=1e-10)

@@ -7,7 +7,7 @@ from . import convolution, dense, normalization, pooling
 
 # Each group comes with the textbook's functions that it does without.
 GROUPS: list[tuple[list[Any], set[str]]] = [
-    ([dense.linear_backward, dense.cross_entropy_backward], set()),
+    ([dense.linear_forward, dense.linear_backward, dense.cross_entropy_backward], set()),
     (
         [
             normalization.norm_layer_forward,

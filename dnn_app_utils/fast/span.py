@@ -28,6 +28,22 @@ class Span:
         return P @ self.mix.T @ self.X.T
 
 
+class Folded:
+    """Stands for R, in a loop whose first layer holds W1 @ R in place of W1.
+
+    The forward step's product is then done already. The backward step's becomes dZ @ R.T @ R, so
+    one product does the work of two. It is no real array, so a student's function never gets one.
+    """
+
+    __array_ufunc__ = None  # so that NumPy leaves W @ self to us
+
+    def __init__(self, R: Array) -> None:
+        self.T, self.shape = R.T @ R, (R.shape[1], R.shape[1])
+
+    def __rmatmul__(self, W: Array) -> Array:
+        return W
+
+
 def span_pays(features: int, m: int, units: int, iterations: int) -> bool:
     """Does it save more multiplications than it costs, in no more memory than the data's own?"""
     saved = iterations * units * 2 * m * (features - m)

@@ -41,6 +41,11 @@ def may_skip(*names: str) -> bool:
     return fast.is_on() and STAND_INS.get().keys().isdisjoint(names)
 
 
+def only_ours() -> bool:
+    """Are all the chosen functions the library's own?"""
+    return STAND_INS.get() == equals(must_run=())
+
+
 def once(name: str, answer: Callable[..., Any]) -> Callable[..., Any]:
     """An answer may call the library's function of its own name, and must not get itself."""
 
