@@ -9,6 +9,7 @@ import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from hashlib import sha256
+from inspect import signature, unwrap
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -49,6 +50,20 @@ class Course:
 
     def pick(self, function: Function) -> Function:
         return function
+
+
+def standing_in(answer: Function, reference: Function) -> Function:
+    """An answer may lack an option, such as a seed. A call that sets it gets the reference."""
+    plain = unwrap(reference)
+    options = getattr(plain, "__kwdefaults__", None) or {}
+    left_out = {k: v for k, v in options.items() if k not in signature(answer).parameters}
+
+    def call(*args: Any, **given: Any) -> Any:
+        if any(given.get(name, default) != default for name, default in left_out.items()):
+            return plain(*args, **given)
+        return answer(*args, **{k: v for k, v in given.items() if k not in left_out})
+
+    return call if left_out else answer
 
 
 def new_namespace(exercises: Mapping[str, Exercise]) -> dict[str, Any]:

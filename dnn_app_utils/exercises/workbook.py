@@ -13,13 +13,13 @@ import dnn_app_utils
 from ..replaceable import F, Functions
 from ..runs.choosing import choosing
 from ..runs.notebook import in_notebook
-from .answer import Answer
+from .answer import Answer, standing_in
 from .catalog import CHAPTERS, EXERCISES, find, taught_by
 from .credit import Rehearsal
 from .examiner import Examiner
 from .exercise import Function
-from .forward import notebooks_for
-from .judging import BLANK, Result
+from .forward import answers_in
+from .judging import Result
 from .own import own_exercise
 from .saved import record
 from .source import solution
@@ -176,39 +176,9 @@ class Workbook:
 
     def bring_forward(self, *notebook_paths: str | Path) -> None:
         """Take in the answers from your saved earlier notebooks, or copies of them, that pass."""
-        brought: dict[str, str] = {}
-        left: dict[str, Result] = {}
-        for path in map(Path, notebook_paths):
-            for file, notebook in notebooks_for(path).items():
-                for name in notebook.names(self.examiner.exercises):
-                    if name not in brought and not (name in self._checked and name in self._passed):
-                        result, answer = self.examiner.best_saved(name, notebook)
-                        if result:
-                            self._keep(answer, passed=True)
-                            brought[name] = name if file == path else f"{name} (from {file.name})"
-                        elif result.status != BLANK:
-                            left.setdefault(name, result)
-        if brought:
-            print(f"Brought forward: {', '.join(brought.values())}.")
-        else:
-            print("No saved answer passes yet, so the reference stands in for the earlier pieces.")
-        for name, result in left.items():
-            if name not in brought:
-                print(f"Left behind: {name}. {result.mistake}")
-
-
-def standing_in(answer: Function, reference: Function) -> Function:
-    """An answer may lack an option, such as a seed. A call that sets it gets the reference."""
-    plain = unwrap(reference)
-    options = getattr(plain, "__kwdefaults__", None) or {}
-    left_out = {k: v for k, v in options.items() if k not in signature(answer).parameters}
-
-    def call(*args: Any, **given: Any) -> Any:
-        if any(given.get(name, default) != default for name, default in left_out.items()):
-            return plain(*args, **given)
-        return answer(*args, **{k: v for k, v in given.items() if k not in left_out})
-
-    return call if left_out else answer
+        checked_here = self._checked & set(self._passed)
+        for answer in answers_in(map(Path, notebook_paths), self.examiner, skip=checked_here):
+            self._keep(answer, passed=True)
 
 
 def verdict_on(fn: Function, examiner: Examiner) -> tuple[Result, Answer]:
