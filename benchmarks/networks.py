@@ -5,9 +5,11 @@ runs in a process of its own, in turns, and its best turn counts. PyTorch gets i
 Run it on an idle machine, and compare within one run only.
 """
 
+import linecache
 import statistics
 import sys
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import redirect_stdout
 from functools import partial
 from multiprocessing import get_context
 from time import perf_counter, sleep
@@ -15,6 +17,7 @@ from time import perf_counter, sleep
 import numpy as np
 
 import dnn_app_utils as dnn
+from dnn_app_utils.exercises import solution
 
 
 def unit(filters, size=3, stride=1, norm=True):
@@ -101,6 +104,20 @@ def timed(step, warm, steps):
     return (perf_counter() - started) / steps
 
 
+def solved(*exercises):
+    """A workbook in which these exercises have been answered, as a student would have it."""
+    book, notebook = dnn.Workbook(), {"np": np, "output_size": dnn.output_size}
+    for name in ("linear_activation_forward", "linear_activation_backward"):
+        notebook[name] = getattr(dnn, name)
+    for name in exercises:
+        source = solution(name)
+        linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
+        exec(compile(source, name, "exec"), notebook)
+        with redirect_stdout(None):
+            book.check(notebook[name], strict=True)
+    return book
+
+
 WARM = 3  # steps of training that neither side is charged for
 
 
@@ -111,12 +128,7 @@ def ours(name):
         return partial(timed, lambda: network.predict(images), 0)
     book = dnn.Workbook()
     if name.endswith("-own"):
-        from dnn_app_utils.exercises import solution
-
-        notebook = {"np": np, "dnn": dnn} | {key: getattr(dnn, key) for key in OWN + HELPERS}
-        for exercise in OWN:
-            exec(solution(exercise), notebook)
-            book.check(notebook[exercise], strict=True)
+        book = solved("patches", "conv_forward", "max_pool_forward")
     trainer = dnn.Trainer(network, dnn.Momentum(1e-5, l2=0.0005), workbook=book)
 
     def run(steps):
@@ -127,9 +139,6 @@ def ours(name):
         return (times[-2] - times[WARM - 1]) / steps
 
     return run
-
-
-OWN, HELPERS = ["patches", "conv_forward"], ["output_size"]
 
 
 def theirs(name, layout):
@@ -196,6 +205,5 @@ if __name__ == "__main__":
             times = f"{1000 * min(mine):.2f} ms | {1000 * min(peer):.2f} ms"
             print(f"| {name} | {describe(name)} | {times} | {ratios[name]:.2f} |", flush=True)
     if found := [ratio for name, ratio in ratios.items() if name not in NAMED]:
-        print(
-            f"Drawn: worst {min(found):.2f}, median {statistics.median(found):.2f}, best {max(found):.2f}"
-        )
+        summary = min(found), statistics.median(found), max(found)
+        print("Drawn: worst {:.2f}, median {:.2f}, best {:.2f}".format(*summary))

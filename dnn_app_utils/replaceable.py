@@ -4,6 +4,7 @@ A function marked `@replaceable` looks for a stand-in each time that it is calle
 matter who calls it, or how it was imported. `runs/choosing.py` decides what the stand-ins are.
 """
 
+import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -18,12 +19,23 @@ Functions = Mapping[str, Callable[..., Any]]  # by name
 STAND_INS: ContextVar[Functions] = ContextVar("stand_ins", default=MappingProxyType({}))
 
 
+class Running(threading.local):
+    stand_in = False
+
+
 def replaceable(plain: F) -> F:
-    name, stand_ins = plain.__name__, STAND_INS.get
+    name, stand_ins, running = plain.__name__, STAND_INS.get, Running()
 
     @wraps(plain)
     def call(*args: Any, **options: Any) -> Any:
-        return stand_ins().get(name, plain)(*args, **options)
+        stand_in = stand_ins().get(name)
+        if stand_in is None or running.stand_in:  # a stand-in may call the plain function
+            return plain(*args, **options)
+        try:
+            running.stand_in = True
+            return stand_in(*args, **options)
+        finally:
+            running.stand_in = False
 
     return cast(F, call)
 

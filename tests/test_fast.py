@@ -46,6 +46,8 @@ def assert_same_convolution(A, W, b, stride, padding, dtype="float64", tolerance
         *(x.astype(dtype) for x in (A, W, b)), stride, padding
     )
     quick = Z, *convolution.conv_layer_backward(dZ.astype(dtype), cache, padding)
+    if not padding and dtype == "float64":
+        assert_allclose(convolution.conv_backward(dZ, (A, W, b, stride))[1], plain[2], atol=1e-9)
     for ours, theirs in zip(quick, plain, strict=True):
         assert ours.dtype == dtype and ours.shape == theirs.shape
         assert np.linalg.norm(ours - theirs) <= tolerance * np.linalg.norm(theirs) + 1e-12

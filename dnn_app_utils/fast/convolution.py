@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..ops import Array
+from ..ops import Array, convolution
 from ..ops.shapes import output_size
 from .blocks import Block, as_maps, as_stored
 from .first_layer import is_first
@@ -53,14 +53,20 @@ def stored_like(W: Array, A: Array) -> Array:
     return as_stored(A) if A.dtype == W.dtype else packed(as_stored(A), W.dtype)
 
 
-def conv_layer_forward(
-    A: Array, W: Array, b: Array, stride: int, padding: int
-) -> tuple[Array, Cache]:
+def planned(A: Array, W: Array, b: Array, stride: int, padding: int) -> Cache:
     X, m, first = stored_like(W, A), A.shape[3], is_first(A, W)
     rows, columns = (output_size(side, W.shape[2], stride, padding) for side in X.shape[:2])
     method = best_method(W, b, stride, (rows, columns), padding, m)
     jobs = method.inputs.jobs(m, len(A), method.per_block, apart=not first)
-    Z = empty((rows, columns, m, len(W)), W.dtype)
+    return Cache(X, method, jobs, [[None] * len(job) for job in jobs], first)
+
+
+def conv_layer_forward(
+    A: Array, W: Array, b: Array, stride: int, padding: int
+) -> tuple[Array, Cache]:
+    X, method, jobs, _, first = planned(A, W, b, stride, padding)
+    sides = [output_size(side, W.shape[2], stride, padding) for side in X.shape[:2]]
+    Z = empty((*sides, A.shape[3], len(W)), W.dtype)
     keep = A.size * (W[0, 0].size / stride**2 if type(method) is Patches else 3) <= KEEP
 
     def convolve(block: Block) -> Array | None:
@@ -103,6 +109,14 @@ def conv_layer_backward(dZ: Array, cache: Cache, padding: int) -> tuple[Array, A
     sums = method.filters(totals[0]), totals[1].T
     dW, db = (do(np.divide, total, m, out=empty(total.shape, X.dtype)) for total in sums)
     return as_maps(dX), dW, db
+
+
+def conv_backward(dZ: Array, cache: convolution.ConvCache) -> tuple[Array, Array, Array]:
+    """For when the forward step was the student's."""
+    A, W, b, stride = cache
+    if W.dtype.kind != "f":
+        return convolution.conv_backward(dZ, cache)
+    return conv_layer_backward(dZ, planned(A, W, b, stride, padding=0), padding=0)
 
 
 def added(totals: list[Array], arrays: list[Array]) -> list[Array]:

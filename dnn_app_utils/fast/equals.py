@@ -21,6 +21,7 @@ GROUPS: list[tuple[list[Any], set[str]]] = [
         [convolution.conv_layer_forward, convolution.conv_layer_backward],
         {"conv_forward", "conv_backward", "patches", "patches_backward"},
     ),
+    ([convolution.conv_backward], {"patches_backward"}),
     (
         [pooling.pool_layer_forward, pooling.pool_layer_backward],
         {"max_pool_forward", "max_pool_backward"},

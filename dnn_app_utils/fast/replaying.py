@@ -62,10 +62,10 @@ class Replayed(Layer):
     def forward(self, A: Array, mode: Mode) -> tuple[Array, Any]:
         arrays = (id(array) for group in self.held for array in group.values())
         key = (threading.get_ident(), A.shape, A.dtype, mode.training, *arrays)
-        if key not in self.recordings:  # a size that comes only once is not worth a tape
+        if mode.training and key not in self.recordings:  # a single step is not worth a tape
             self.recordings[key] = None
             return self.stack.forward(A, mode)
-        if (recording := self.recordings[key]) and recording.complete:
+        if (recording := self.recordings.get(key)) and recording.complete:
             recording.forward(A)
         else:
             recording = self.recordings[key] = Recording(self.stack, A, mode)

@@ -4,9 +4,9 @@ It is the student's, if that has passed its check. Otherwise it is the fast equa
 one. Otherwise it is the plain one, from the textbook.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, Protocol
+from typing import Protocol
 
 from .. import fast
 from ..fast.equals import equals
@@ -27,10 +27,7 @@ def choosing(workbook: Answers | None, *, quick: bool = True) -> Iterator[None]:
 
     With no workbook, the choices of any block around this one still hold.
     """
-    if workbook is None:
-        answers = STAND_INS.get()
-    else:
-        answers = {name: once(name, answer) for name, answer in workbook.answers().items()}
+    answers = STAND_INS.get() if workbook is None else workbook.answers()
     quick_ones = equals(must_run=answers) if quick and fast.is_on() else {}
     with replaced({**quick_ones, **answers}), one_blas_thread:
         yield
@@ -44,18 +41,3 @@ def may_skip(*names: str) -> bool:
 def only_ours() -> bool:
     """Are all the chosen functions the library's own?"""
     return STAND_INS.get() == equals(must_run=())
-
-
-def once(name: str, answer: Callable[..., Any]) -> Callable[..., Any]:
-    """An answer may call the library's function of its own name, and must not get itself."""
-
-    def call(*args: Any, **options: Any) -> Any:
-        others = dict(STAND_INS.get())
-        others.pop(name, None)
-        token = STAND_INS.set(others)
-        try:
-            return answer(*args, **options)
-        finally:
-            STAND_INS.reset(token)
-
-    return call
