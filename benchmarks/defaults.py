@@ -1,6 +1,6 @@
 """Do the default settings learn ordinary sets? `python benchmarks/defaults.py [MODEL ...]`
 
-It draws circles and triangles of 48x48 in random places, sizes and colours, trains each model on
+It draws circles and triangles of 32x32 in random places, sizes and colours, trains each model on
 30, 300 and 3,000 of them, and prints its accuracy on 300 others. Guessing gets 50%.
 """
 
@@ -16,7 +16,7 @@ MODELS = ["logistic", "shallow", "deep", "softmax", "mlp", "lenet", "catnet"]
 STYLES = ["light on dark", "dark on white", "thin outlines on white"]
 
 
-def shapes(count: int, style: str, seed: int, side: int = 48) -> dnn.ImageSet:
+def shapes(count: int, style: str, seed: int, side: int = 32) -> dnn.ImageSet:
     """Sorted by class, as a folder of them would be."""
     random = np.random.default_rng(seed)
     labels, pictures = np.arange(count) * 2 // count, []

@@ -104,8 +104,9 @@ def run_train(args: argparse.Namespace) -> int:
     out = args.out or choose_folder(Path("runs", args.model))
     settings = ("recipe", "passes", "learning_rate", "seed", "resume", "keep")
     options = {name: getattr(args, name) for name in settings}
+    options["progress"] = True if sys.stderr.isatty() else None  # a log file wants no bar
     try:
-        run = train(args.model, data, out=out, event_handler=PassLines(), progress=True, **options)
+        run = train(args.model, data, out=out, event_handler=PassLines(), **options)
     except KeyboardInterrupt:
         print(f'Stopped. To go on, repeat the command with --resume --out "{out}"', file=sys.stderr)
         return 130
@@ -129,7 +130,7 @@ def run_predict(args: argparse.Namespace) -> int:
         try:
             if checkpoint.columns:
                 rows = classify_rows(checkpoint, path, encoding=args.encoding)
-                answers = {f"{path}:{number}": answer for number, answer in enumerate(rows, 1)}
+                answers = {f"{path}:{answer.row}": answer for answer in rows}
             else:
                 answers = {path: classify(checkpoint, path)}
         except (ValueError, OSError) as error:

@@ -61,7 +61,7 @@ def load_checkpoint(path: str | Path, layers: Sequence[type] = ()) -> Checkpoint
     if missing := [name for name in needed if name not in own]:
         raise ValueError(
             f"{path} needs your own {' and '.join(missing)}, because a checkpoint never holds "
-            f"code. In Python, open it with load_checkpoint(path, layers=[{', '.join(needed)}])."
+            f"code. In Python, give layers=[{', '.join(needed)}] to load_checkpoint or load_run."
         )
     try:
         return assemble(contents, own)

@@ -1,12 +1,13 @@
 """Answer for a picture file or for new rows, prepared just as the training examples were."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from ..data.files.tree import SUFFIXES
 from ..data.preparation import Preparation
 from ..ops import Array
 from .checkpoints import Checkpoint, load_checkpoint
@@ -21,6 +22,7 @@ class Answer:
     seen: Array  # the picture or the row, as the network got it
     value: float | None = None  # the quantity
     warning: str = ""  # about the run that trained the network, or about words new to it
+    row: Any = None  # a row's line in its file, or its label in a DataFrame
 
     def __repr__(self) -> str:
         answer = f"label={self.label!r}, probability={self.probability}"
@@ -60,9 +62,12 @@ def classify_rows(
     checkpoint = opened(checkpoint)
     if not (columns := checkpoint.columns):
         raise ValueError("this network was not trained on a table. For a picture, use classify.")
+    if isinstance(rows, str | os.PathLike) and Path(rows).suffix.lower() in SUFFIXES:
+        raise ValueError(f"{rows} is a picture, but this network was trained on a table's rows.")
     rows = columns.read(rows, encoding)
     warning = " ".join([checkpoint.warning, *columns.unseen(rows)]).strip()
-    return answers(checkpoint, columns.apply(rows), warning)
+    numbered = zip(rows.index, answers(checkpoint, columns.apply(rows), warning), strict=True)
+    return [replace(answer, row=row) for row, answer in numbered]
 
 
 def opened(checkpoint: Checkpoint | str | Path) -> Checkpoint:

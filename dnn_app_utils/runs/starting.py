@@ -30,11 +30,9 @@ def job_for(
     return Job(plan, network if plan.model == OWN else deepcopy(saved[0].network), *saved)
 
 
-def transfer_job(
-    plan: Plan, folder: RunFolder | None, resume: Resume, reporter: Reporter, say: Say
-) -> Job:
+def transfer_job(plan: Plan, folder: RunFolder | None, resume: Resume, reporter: Reporter) -> Job:
     """Its one new layer is fitted in one go, so the job is left with no passes to make."""
-    if folder and (saved := go_on(folder, plan.settings(), resume, [], say)):
+    if folder and (saved := go_on(folder, plan.settings(), resume, [], reporter.say)):
         return Job(plan, saved[0].network, *saved)
     started, pictures = perf_counter(), plan.parts.data.subset(plan.parts.rows)
     assert isinstance(pictures, ImageSet)

@@ -65,7 +65,6 @@ def train(
     folder = open_folder(out, resume, keep)
     if data is None:
         data = load_mnist() if kind in ("softmax", "mlp", "lenet") else load_cats()
-    say = print if progress is not False else lambda text: None
 
     with ExitStack() as stack:
         reporter = stack.enter_context(Reporter(name or kind, event_handler, progress))
@@ -77,11 +76,12 @@ def train(
         plan = Plan(name or kind, kind, parts, chosen, recipe_name, optimizer, seed, workbook)
         if folder:
             stack.enter_context(folder.locked(resume=bool(resume)))
+        say = reporter.say
         say(f"{parts.summary()}\n{plan.summary()}")
         if isinstance(model, Network):
             stack.enter_context(in_place(model, folder.path if folder else None, say))
         if kind == "transfer":
-            job = transfer_job(plan, folder, resume, reporter, say)
+            job = transfer_job(plan, folder, resume, reporter)
         else:
             job = job_for(plan, build(model, parts, chosen, loss, seed), folder, resume, say)
         carry_out(job, folder, reporter)

@@ -80,7 +80,7 @@ def test_a_table_in_gbk_trains_and_labels_new_rows(command):
     )
     status, out, err = command("predict", "runs/softmax", "new.csv", "--encoding", "gbk")
     (source, value), _ = (line.split("\t") for line in out.splitlines())
-    assert (status, source) == (0, "new.csv:1") and float(value) == pytest.approx(600, abs=10)
+    assert (status, source) == (0, "new.csv:2") and float(value) == pytest.approx(600, abs=10)
     assert "东" in err
 
 
