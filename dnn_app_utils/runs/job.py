@@ -19,7 +19,7 @@ from .digit_sets import are_digits
 from .network import Network
 from .parts import inputs
 from .plan import Plan
-from .quick_descent import descend_quickly, is_quick
+from .quick_descent import suits_fit, train_by_fit
 from .trainer import Trainer
 
 UNFINISHED = "This run is unfinished: it was stopped before its last pass."
@@ -41,8 +41,8 @@ class Job:
         self.mark(warning=UNFINISHED)
         self.network.load_state(self.last.network.state)
         self.started = perf_counter() - self.last.seconds
-        if is_quick(plan, self.network):
-            for history in descend_quickly(plan, self.network, self.last.history, tell):
+        if suits_fit(plan, self.network):
+            for history in train_by_fit(plan, self.network, self.last.history, tell):
                 self.last = self.best = self.snapshot(history, optimizer_steps=len(history))
         else:
             self.run_trainer(tell)

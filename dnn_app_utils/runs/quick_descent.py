@@ -21,7 +21,7 @@ from .verdicts import OVERFLOW
 FEW = 1000  # pictures; with more, a run is long enough to need checkpoints on the way
 
 
-def is_quick(plan: Plan, network: Network) -> bool:
+def suits_fit(plan: Plan, network: Network) -> bool:
     recipe, parts = plan.recipe, plan.parts
     plain = replace(DESCENT, passes=recipe.passes, learning_rate=recipe.learning_rate, l2=recipe.l2)
     textbook = plan.model in DENSE_RECIPES and type(network.loss) is CrossEntropy
@@ -29,7 +29,7 @@ def is_quick(plan: Plan, network: Network) -> bool:
     return textbook and recipe == plain and not extras
 
 
-def descend_quickly(
+def train_by_fit(
     plan: Plan, network: Network, so_far: list[EndPass], tell: Handler
 ) -> Iterator[list[EndPass]]:
     """Train in place, with a trainer's events. Yields the history whenever it can be saved."""
