@@ -18,8 +18,9 @@ from playwright.sync_api import sync_playwright
 ROOT = Path(__file__).parents[1]
 sys.path.insert(0, str(ROOT / "tests" / "browser"))
 
-from conftest import server  # noqa: E402
 from lab_page import LabPage  # noqa: E402
+
+from conftest import server  # noqa: E402
 
 SET_UP = """import dnn_app_utils as dnn
 book, cats, mnist = dnn.Workbook(), dnn.load_cats(), dnn.load_mnist()

@@ -4,11 +4,12 @@ from typing import Any
 
 from ..runs.checkpoints import Checkpoint
 from ..runs.dense import flatten, probabilities
+from ..runs.failures import beats_guessing
 from ..runs.fit import Fit
 from ..runs.network import Network
 from ..runs.parts import Data
 from ..runs.run import Run, predictions
-from ..runs.scores import QuantityScore, Score, beats_guessing, quantity_score, rounded, score
+from ..runs.scores import QuantityScore, Score, quantity_score, rounded, score
 from .curves import named
 from .reports import show_table
 

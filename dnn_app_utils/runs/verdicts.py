@@ -112,10 +112,14 @@ def judge(
             return Verdict("collapsed", seen, "lower rate")
         kind = "diverged" if last > 1.2 * max(first, baseline) else "unstable"
         return Verdict(kind, f"the steps overshoot, and {change}", "lower rate")
-    falling = curve[len(curve) // 2] - curve[-1] > 0.1 * (first - curve[-1]) > 0
+    falling = curve[len(curve) // 2] - curve[-1] > max(0.1 * (first - curve[-1]), 0.01 * baseline)
     if falling and not same_answer:
         return Verdict("stalled", change, "higher rate")
-    return Verdict("stalled", change + same, "other rate" if batches else "higher rate, or else")
+    return Verdict(
+        "stalled",
+        change + same,
+        "other rate" if batches and same_answer else "higher rate, or else",
+    )
 
 
 def rounded(cost: float) -> str:

@@ -5,13 +5,15 @@ import secrets
 import shutil
 import socket
 import subprocess
-import sys
 import time
 from contextlib import contextmanager
 
 import pytest
 
-import dnn_app_utils as dnn
+SETTINGS = {
+    "notebook-extension/tracker": '{"windowingMode": "none"}',
+    "apputils-extension/notification": '{"fetchNews": "false"}',
+}
 
 
 @pytest.fixture(scope="module")
@@ -31,9 +33,10 @@ def server(command, folder):
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     token, settings = secrets.token_hex(), folder / ".settings"
-    tracker = settings / "@jupyterlab" / "notebook-extension" / "tracker.jupyterlab-settings"
-    tracker.parent.mkdir(parents=True, exist_ok=True)
-    tracker.write_text('{"windowingMode": "none"}')
+    for name, text in SETTINGS.items():
+        path = settings / "@jupyterlab" / f"{name}.jupyterlab-settings"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
     environment = os.environ | {
         "DNN_APP_CATS": "drawn",
         "JUPYTER_TOKEN": token,
@@ -61,12 +64,3 @@ def server(command, folder):
 @pytest.fixture(scope="session")
 def serve():
     return server
-
-
-@pytest.fixture(scope="module")
-def course(tmp_path_factory):
-    """A copy of the notebooks, so that JupyterLab's autosave never touches the real ones."""
-    folder = tmp_path_factory.mktemp("course")
-    for name in ("notebooks", "images"):
-        shutil.copytree(dnn.shipped(name), folder / name, ignore=shutil.ignore_patterns("runs"))
-    return folder

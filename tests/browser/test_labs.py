@@ -1,105 +1,112 @@
-"""The labs under a real mouse, in JupyterLab."""
+"""The labs under a real mouse, keyboard and finger, in JupyterLab."""
 
-import time
+import sys
 
-import nbformat
 import numpy as np
 import pytest
+from lab_page import LabPage
 from PIL import Image
 
-import dnn_app_utils as dnn
-
-CHAPTERS = sorted(path.name for path in dnn.shipped("notebooks").glob("0*.ipynb"))
-
-
-def lab(page, control):
-    """The first lab that has this control."""
-    found = page.locator(".jp-OutputArea-output", has=page.locator(control)).first
-    found.scroll_into_view_if_needed()
-    return found
-
-
-def answer(page, lab, action):
-    """Do something, wait for a new picture, and return what the lab then says."""
-    picture, status = lab.locator("img"), lab.get_by_role("status")
-    before = picture.get_attribute("src"), picture.screenshot()
-    action()
-    deadline = time.monotonic() + 60
-    while picture.get_attribute("src") == before[0] or "Working" in status.inner_text():
-        assert time.monotonic() < deadline, status.inner_text()
-        page.wait_for_timeout(20)
-    page.wait_for_timeout(200)
-    assert picture.screenshot() != before[1] and lab.locator("img").count() == 1
-    return status.inner_text()
-
-
-def drag(page, handle, distance):
-    handle.hover()
-    box = handle.bounding_box()
-    page.mouse.down()
-    page.mouse.move(box["x"] + distance, box["y"] + box["height"] / 2, steps=4)
-    page.mouse.up()
+CELLS = {
+    "set-up": """import dnn_app_utils as dnn
+from matplotlib import pyplot
+digits = dnn.load_mnist().sample(3000)
+network = dnn.mlp()
+dnn.Trainer(network, dnn.Adam()).train(dnn.batch(dnn.reader(digits.images, digits.labels), 32), 3)
+checkpoint = dnn.Checkpoint(network, digits.classes, "digit")""",
+    "make": "slow = dnn.BackpropLab()",
+    "slow": "slow",
+    "surface": "dnn.SurfaceLab()",
+    "pad": "dnn.DrawingLab(checkpoint)",
+    "upload": "dnn.UploadLab(checkpoint)",
+    "plot": "pyplot.plot([1, 2])\nprint('playing:', slow.playing)",
+}
 
 
 @pytest.fixture(scope="module")
-def chapter(run_all, course):
-    path = course / "notebooks" / CHAPTERS[3]
-    notebook = nbformat.read(path, as_version=4)
-    for cell in notebook.cells:  # nbval does the long runs in full
-        cell.source = cell.source.replace("event_handler=curves", "event_handler=curves, passes=2")
-        cell.source = cell.source.replace("assert MY_DATA or", "_ =").replace("), 3000)", "), 30)")
-    nbformat.write(notebook, path)
-    pages = {}
-
-    def page(number):
-        if number not in pages:
-            pages[number] = run_all(CHAPTERS[number - 1])
-            assert not pages[number].locator("[data-mime-type$='stderr']").all_inner_texts()
-        return pages[number]
-
-    return page
+def labs(browser, serve, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("labs")
+    with serve([sys.executable, "-m", "jupyterlab"], folder) as (address, token):
+        yield LabPage(browser, address, token, folder, CELLS, width=800)
 
 
-@pytest.mark.parametrize("number", [1, 2, 3, 4])
-def test_dragging_every_learning_rate_slider_retrains(number, chapter):
-    page = chapter(number)
-    sliders = page.locator(".widget-slider", has_text="learning rate")
-    assert sliders.count() == [1, 2, 2, 1][number - 1]
-    for slider in sliders.all():
-        view = slider.locator("xpath=ancestor::*[contains(@class, 'jp-OutputArea-output')]")
-        handle = slider.locator(".noUi-handle")
-        said = answer(page, view, lambda handle=handle: drag(page, handle, -25))
-        assert any(word in said for word in ["Learning", "Stalled", "Unstable", "Collapsed"])
+def says(cell, words):
+    cell.get_by_role("status").get_by_text(words).wait_for()
 
 
-def test_a_drawn_digit_gets_its_label(chapter):
-    page = chapter(4)
-    pad = lab(page, "canvas")
-
-    def stroke(*points):
-        pad.locator("canvas").hover(position=dict(zip("xy", points[0], strict=True)))
-        box = pad.locator("canvas").bounding_box()
-        page.mouse.down()
-        for x, y in points:
-            page.mouse.move(box["x"] + x, box["y"] + y, steps=5)
-        page.mouse.up()
-
-    assert "says 7" in answer(page, pad, lambda: stroke((50, 50), (180, 50), (100, 200)))
-    pad.get_by_text("Clear").click()
-    zero = [(120 + 50 * np.sin(t), 120 + 80 * np.cos(t)) for t in np.linspace(0, 6.3, 16)]
-    assert "says 0" in answer(page, pad, lambda: stroke(*zero))
+def test_a_lab_draws_during_a_drag_and_fits_a_narrow_window(labs):
+    cell = labs["surface"]
+    move = labs.press(cell.locator(".noUi-handle").first)
+    labs.next_frame(lambda: move(40, 0.5))
+    says(cell, "Lower the rate")
+    labs.page.mouse.up()
+    assert cell.locator("img:visible").count() == 1
+    for part in cell.locator(".dnn-lab, .dnn-lab-player, .dnn-lab-picture").all():
+        assert part.evaluate("e => e.scrollWidth <= e.clientWidth + 1")
+        assert part.evaluate("e => e.getBoundingClientRect().right < 800")
 
 
-def test_a_20_megabyte_photo_uploads_and_a_bad_file_is_explained(chapter, tmp_path):
-    page = chapter(1)
-    upload = lab(page, "input[type=file]")
-    pixels = np.random.default_rng(0).integers(256, size=(4000, 5000, 3), dtype=np.uint8)
-    Image.fromarray(pixels).save(photo := tmp_path / "phone.jpg", quality=95)
-    assert photo.stat().st_size > 20e6
-    said = answer(page, upload, lambda: upload.locator("input").set_input_files(photo))
-    assert "For phone.jpg, the network says" in said
+def test_keyboard_and_touch_work_and_a_run_that_ends_asks_for_nothing(labs):
+    cell = labs["surface"]
+    cell.get_by_role("button", name="Reset").press("Enter")
+    says(cell, "A step goes the opposite way")
+    picture = cell.locator(".dnn-lab-picture")
+    box = picture.bounding_box()
+    picture.tap(position={"x": 0.515 * box["width"], "y": 0.47 * box["height"]})
+    says(cell, "nearly flat")  # that is the lowest point
+    labs.next_frame(lambda: cell.locator(".noUi-handle").nth(1).press("ArrowLeft"))
+    timeline = cell.locator(".dnn-lab-player .widget-readout")
+    timeline.fill("55")
+    labs.next_frame(lambda: timeline.press("Enter"))
+    cell.get_by_role("button", name="Play").tap()
+    timeline.get_by_text("60").wait_for()
+    labs.settle()
+    assert cell.get_by_role("button", name="Play").is_visible()
 
+
+def test_a_cell_runs_while_a_lab_plays_and_its_own_cell_stops_it(labs):
+    for own in ("slow", "make"):
+        labs["slow"].get_by_role("button", name="Play").click()
+        labs["slow"].get_by_role("button", name="Pause").wait_for()
+        labs.run("plot")
+        assert "playing: True" in labs["plot"].locator(".jp-OutputArea").inner_text()
+        labs["plot"].locator("img").wait_for()
+        labs.run(own)
+        labs["slow"].get_by_role("button", name="Play").wait_for()
+
+
+def test_the_pad_answers_before_the_pen_lifts_and_clears(labs):
+    cell = labs["pad"]
+    move = labs.press(cell.locator("canvas"), 0.5, 0.85)
+    for turn in np.linspace(0, 6.3, 16):
+        move(0.5 + 0.25 * np.sin(turn), 0.5 + 0.35 * np.cos(turn))
+    says(cell, "your drawing, the network says 0")
+    labs.page.mouse.up()
+    cell.get_by_role("button", name="Clear").click()
+    says(cell, "Draw on the pad")
+    for _ in range(6):
+        cell.locator("canvas").press("Shift+ArrowUp")
+    says(cell, "your drawing, the network says 1")
+
+
+def test_a_photo_over_10_megabytes_uploads_and_a_bad_file_is_explained(labs, tmp_path):
+    cell = labs["upload"]
+    pixels = np.random.default_rng(0).integers(220, 256, size=(1900, 1900, 3), dtype=np.uint8)
+    pixels[400:1500, 900:1000] = 0
+    Image.fromarray(pixels).save(photo := tmp_path / "a&amp;b.bmp")
+    assert photo.stat().st_size > 10 * 2**20
+    cell.locator("input").set_input_files(photo)
+    says(cell, "For a&amp;b.bmp, the network says 1")
     (notes := tmp_path / "notes.png").write_text("no picture")
-    upload.locator("input").set_input_files(notes)
-    upload.get_by_text("That did not work").wait_for()
-    assert "notes.png" in upload.get_by_role("status").inner_text()
+    cell.locator("input").set_input_files(notes)
+    says(cell, "That did not work. notes.png")
+
+
+def test_after_a_restart_a_lab_is_a_picture_with_a_note(labs):
+    labs.command("docmanager:save")
+    labs.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    labs.open()
+    cell = labs["surface"]
+    cell.get_by_text("This is a picture of a lab").wait_for()
+    cell.get_by_text("model not found").wait_for(state="attached")
+    assert "widget" not in cell.inner_text() and cell.locator("img:visible").count() == 1

@@ -186,6 +186,5 @@ class BackpropLab(PlayingLab):
                     x, y = LABELS[name[1:]][i]
                     self.write(x + 0.03, y, n(value), ha="left", **style)
         self.outcome = "; ".join(f"{name} = {row(values)}" for name, values in step.found.items())
-        return raised(step.working) + self.credit(
-            linear_forward, relu, sigmoid, linear_backward, relu_backward
-        )
+        self.credit(linear_forward, relu, sigmoid, compute_cost, linear_backward, relu_backward)
+        return raised(step.working)

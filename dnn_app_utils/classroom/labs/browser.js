@@ -39,8 +39,8 @@ function fractions(event, element) {
 
 function screen(model, el) {
   el.innerHTML = `<div class="dnn-lab-status" role="status"></div>
-    <img class="dnn-lab-picture" draggable="false">`;
-  const [status, picture] = el.children;
+    <img class="dnn-lab-picture" draggable="false"><div class="dnn-lab-credit"></div>`;
+  const [status, picture, credit] = el.children;
   picture.alt = model.get("description");
   picture.dataset.pointing = model.get("pointing");
   picture.onload = () =>
@@ -54,6 +54,7 @@ function screen(model, el) {
   };
   const showWords = () => {
     status.textContent = model.get("words");
+    credit.textContent = model.get("credit");
     el.classList.toggle("dnn-lab-failed", model.get("failed"));
   };
   const askForFrames = async () => {
@@ -71,8 +72,7 @@ function screen(model, el) {
     status.ariaBusy = asking = false;
   };
   model.on("change:frame", showFrame);
-  model.on("change:words", showWords);
-  model.on("change:failed", showWords);
+  for (const name of ["words", "credit", "failed"]) model.on(`change:${name}`, showWords);
   model.on("change:more", askForFrames);
   showFrame();
   showWords();

@@ -39,6 +39,7 @@ class Screen(Answering):
     frame = traitlets.Bytes().tag(sync=True)  # a JPEG
     description = traitlets.Unicode().tag(sync=True)
     words = traitlets.Unicode().tag(sync=True)
+    credit = traitlets.Unicode().tag(sync=True)  # whose code is running
     failed = traitlets.Bool().tag(sync=True)
     more = traitlets.Bool().tag(sync=True)  # another frame is to be had
     interval = traitlets.Int().tag(sync=True)  # the least milliseconds from one to the next

@@ -84,7 +84,7 @@ class Columns:
     def __init__(self, data: ImageSet, centre: bool, held_out: float = 0.0) -> None:
         if len(data.classes) != 2:
             raise ValueError(f"this lab needs two classes, but the data has {len(data.classes)}.")
-        data = data.split(MOST_PICTURES)[1] if len(data) > MOST_PICTURES else data
+        data = data.sample(MOST_PICTURES)
         parts = data.split(held_out) if held_out else (data,)
         X, m = np.hstack([flatten(part.images) for part in parts]), len(parts[0])
         if centre:

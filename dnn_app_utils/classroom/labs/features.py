@@ -107,7 +107,7 @@ class FeatureLab(Lab):
         arrays = self.follow(picture)
         maps, before = arrays[layer + 1], self.network.layers[: layer + 1]
         shown = maps[:MOST_MAPS]
-        self.columns = min(len(shown), ceil(sqrt(1.4 * len(shown) * maps.shape[1] / maps.shape[2])))
+        self.columns = min(len(shown), ceil(sqrt(1.2 * len(shown) * maps.shape[1] / maps.shape[2])))
 
         def draw_scenery() -> None:
             draw_picture(self.picture, self.images[picture])

@@ -73,11 +73,11 @@ class Lab:
     def passed(self) -> dict[str, Any]:
         return dict(self.workbook.answers()) if self.workbook else {}
 
-    def credit(self, *pieces: Any, key: object = None) -> str:
-        """A second line for the sentence, on whose code is running. It is found once a `key`."""
+    def credit(self, *pieces: Any, key: object = None) -> None:
+        """Say, under the picture, whose code runs in these pieces. It is found once for a `key`."""
         if self.workbook and key not in self.credits:
-            self.credits[key] = f"\n{self.workbook.credit(*pieces)}"
-        return self.credits.get(key, "")
+            self.credits[key] = self.workbook.credit(*pieces)
+        self.screen.credit = self.credits.get(key, "")
 
     def forget(self) -> None:
         """Drop whatever was worked out earlier."""

@@ -43,9 +43,9 @@ class OptimizerLab(TrialLab):
     def name(self, rate: float, optimizer: str) -> str:
         return f"{optimizer}, {rate:g}"
 
-    def whose_code(self, rate: float, optimizer: str) -> str:
+    def give_credit(self, rate: float, optimizer: str) -> None:
         step = adam_step if optimizer == "Adam" else momentum_step
-        return self.credit(self.start, mini_batches, step, key=step)
+        self.credit(self.start, mini_batches, step, key=step)
 
     def learn(self, rate: float, optimizer: str) -> Iterator[Progress]:
         train, random = self.train, np.random.default_rng(1)

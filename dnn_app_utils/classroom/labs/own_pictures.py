@@ -76,7 +76,7 @@ class UploadLab(Lab):
         for row, name in enumerate(short_names([self.checkpoint.classes[k] for k in shown], 20)):
             self.bars.text(-0.02, row, name, ha="right", va="center")
         said = f"For {self.name}, the network says {answer.label} ({answer.probability:.1%})."
-        return f"{said} {getattr(answer, 'warning', '')}".strip()
+        return f"{said} {answer.warning}".strip()
 
 
 class DrawingLab(UploadLab):

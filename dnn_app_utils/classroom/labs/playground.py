@@ -67,10 +67,12 @@ class Playground(PlayingLab):
         hidden, output = forward(GRID)
         draw_plane(self.plane, points, output, "the boundary")
         hidden = hidden / np.abs(hidden).max(axis=1, keepdims=True).clip(1)
-        tiles = hidden.reshape(units, len(SIDE), -1)[:, ::-2, ::2]
+        step = 1 if units < 5 else 2
+        tiles = hidden.reshape(units, len(SIDE), -1)[:, ::-step, ::step]
         draw_maps(self.maps, tiles, int(np.ceil(np.sqrt(units))), "each hidden unit")
         held = score(forward(points.X_held)[1] > 0.5, points.Y_held)
         self.outcome += str(held)
         self.curve.set_title(f"held out: {held.correct}/{held.total} right")
         model = partial(shallow_model, activation=activation)
-        return f"{now}{self.credit(model, compute_cost, descend, key=activation)}"
+        self.credit(model, compute_cost, descend, key=activation)
+        return str(now)

@@ -13,7 +13,7 @@ from ...exercises.workbook import Workbook
 from .controls import button, slider
 from .lab import Lab
 
-WORK = 0.015  # seconds of training between two frames
+WORK = 0.015  # the least seconds of training between two frames
 
 
 class Film:
@@ -52,14 +52,15 @@ class PlayingLab(Lab):
     ) -> None:
         self.film = lru_cache(self.films)(lambda **settings: Film(self.learn(**settings)))
         self.playing, self.behind, self.cell = False, False, running_cell()
+        self.work, self.drawn_at = WORK, perf_counter()
         self.time = slider(self.unit, self.length, 0, self.length, self.stride)
         self.play_button = button("Play", lambda: self.pause() if self.playing else self.play())
         super().__init__(*extras, workbook=workbook, **controls, **{self.unit: self.time})
 
     def arrange(self, controls: widgets.Box) -> widgets.Box:
         buttons = [self.play_button, button("Step", self.step), button("Reset", self.reset)]
-        others = [control for control in controls.children if control is not self.time]
-        controls.children = [*others, widgets.HBox(buttons), self.time]
+        player = widgets.HBox([*buttons, self.time]).add_class("dnn-lab-player")
+        controls.children = [*(c for c in controls.children if c is not self.time), player]
         return super().arrange(controls)
 
     def learn(self, *args: Any, **settings: Any) -> Iterator[Any]:
@@ -72,7 +73,7 @@ class PlayingLab(Lab):
         wanted = values.pop(self.unit) // self.stride
         try:
             film = self.film(**values)
-            self.at = film.reach(wanted, inf if complete else WORK)
+            self.at = film.reach(wanted, inf if complete else self.work)
         except BaseException:  # a run that has raised cannot go on, so it must not be kept
             self.film.cache_clear()
             self.set_playing(False)
@@ -92,7 +93,15 @@ class PlayingLab(Lab):
         self.refresh()
 
     def advance(self) -> None:
+        if self.behind:  # where frames are slow to travel, do more for each
+            self.work = min(0.2, max(WORK, perf_counter() - self.drawn_at))
         self.go_to(self.time.value // self.stride + (self.playing and not self.behind))
+
+    def refresh(self, complete: bool = False) -> None:
+        super().refresh(complete)
+        self.work, self.drawn_at = WORK, perf_counter()
+        if self.error:
+            self.set_playing(False)
 
     def play(self) -> None:
         """Play on from here, or from the start if the run is over."""

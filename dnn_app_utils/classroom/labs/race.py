@@ -126,8 +126,8 @@ class RaceLab(PlayingLab):
             self.curve.plot(costs, ls=dashes, **style)
             news.append(f"{name} {standing(costs)}")
         self.outcome = f"{surface}, rate {rate:g}: {'; '.join(news)}"
-        credit = self.credit(descent_step, momentum_step, adam_step)
-        return f"The finish is a cost below {FINISH}. So far: {'; '.join(news)}.{credit}"
+        self.credit(descent_step, momentum_step, adam_step)
+        return f"The finish is a cost below {FINISH}. So far: {'; '.join(news)}."
 
 
 def standing(costs: Array) -> str:

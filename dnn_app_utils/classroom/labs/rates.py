@@ -29,10 +29,10 @@ class DenseLab(TrialLab):
         super().forget()
         self.start.cache_clear()
 
-    def whose_code(self, l2: float = 0.0, **others: float) -> str:
+    def give_credit(self, l2: float = 0.0, **others: float) -> None:
         own_start = [self.initialize] if self.initialize is initialize_parameters_deep else []
         model = with_l2(self.model, l2) if l2 else self.model
-        return self.credit(*own_start, model, compute_cost, descend, key=bool(l2))
+        self.credit(*own_start, model, compute_cost, descend, key=bool(l2))
 
     def train(self, hidden: tuple[int, ...], rate: float, l2: float = 0.0) -> Iterator[Progress]:
         data, start = self.data, self.start(*hidden)

@@ -98,7 +98,8 @@ class ScaleLab(PlayingLab):
         now = start.now
         kind = f"{now.verdict.kind}, " if now.verdict else ""
         self.outcome = f"scale {scale:g}: {kind}at a cost of {now.costs[-1]:.2f}"
-        return f"{now}{self.credit(deep_model, compute_cost, descend)}"
+        self.credit(deep_model, compute_cost, descend)
+        return str(now)
 
     def draw_run(self, start: Start, c: str, ls: str = "-") -> None:
         layers = range(1, len(self.dims))

@@ -105,8 +105,8 @@ class SurfaceLab(PlayingLab):
         self.curve.set(ylim=log_limits(ends), title=f"cost {cost:.3g}")
         self.outcome = f"rate {rate:g}, iteration {len(path) - 1}: w = {w:.3g}, b = {b:.3g}, "
         self.outcome += f"cost {cost:.3g}"
-        said = f"The gradient is dw = {dw:.3g}, db = {db:.3g}. {self.remark(path, rate)}"
-        return said + self.credit(update_parameters)
+        self.credit(update_parameters)
+        return f"The gradient is dw = {dw:.3g}, db = {db:.3g}. {self.remark(path, rate)}"
 
     def remark(self, path: Array, rate: float) -> str:
         """On this bowl, the rate times the curvature says exactly how descent behaves."""

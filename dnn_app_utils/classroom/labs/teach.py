@@ -187,7 +187,8 @@ class TeachLab(PlayingLab):
             f"right before, {mine_now:g} now. "
             f"MNIST: {theirs:g} of {TESTS} before, {theirs_now:g} now."
         )
+        self.credit(self.checkpoint.network, adam_step)
         if self.on_pad is None:
-            return self.outcome + self.credit(self.checkpoint.network, adam_step)
+            return self.outcome
         before, now = (n.predict(self.on_pad[None])[0] for n in (self.checkpoint.network, network))
-        return f"{self.outcome}\nFor the pad, it said {before} before teaching, and says {now} now."
+        return f"{self.outcome} For the pad, it said {before} before teaching, and says {now} now."

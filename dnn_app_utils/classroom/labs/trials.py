@@ -21,7 +21,7 @@ class TrialLab(PlayingLab):
         """A few words for the legend."""
         raise NotImplementedError
 
-    def whose_code(self, *args: Any, **settings: Any) -> str:
+    def give_credit(self, *args: Any, **settings: Any) -> None:
         raise NotImplementedError
 
     def set_up(self, fig: Figure) -> None:
@@ -62,7 +62,8 @@ class TrialLab(PlayingLab):
         )
         axes.set_title(now.result, pad=11)
         self.outcome = label(name, now)
-        return f"{now}{self.whose_code(**settings)}"
+        self.give_credit(**settings)
+        return str(now)
 
     def draw_curve(self, run: Progress, row: int, label: str, **style: Any) -> None:
         """The curve, and its line in the legend."""
