@@ -1,5 +1,7 @@
 """Every fast equal against the plain function that it replaces."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -19,6 +21,7 @@ from dnn_app_utils.fast import (
 from dnn_app_utils.fast.first_layer import first_layer
 from dnn_app_utils.fast.products import product
 from dnn_app_utils.fast.slices import Slicer
+from dnn_app_utils.fast.tape import Tape
 from dnn_app_utils.fast.threads import each, slices
 from dnn_app_utils.ops import convolution as plain_convolution
 from dnn_app_utils.ops import normalization as plain_normalization
@@ -193,3 +196,12 @@ def test_a_dense_layer_shared_among_the_cores(first):
         quick = dense.linear_backward(dZ, (A, W, b))
     for ours, theirs in list(zip(quick, dnn.linear_backward(dZ, (A, W, b)), strict=True))[first:]:
         assert_allclose(ours, theirs, atol=1e-10)
+
+
+@pytest.mark.parametrize("make", [dnn.lenet, partial(dnn.catnet, (28, 28))])
+def test_the_courses_networks_run_from_tapes(make, monkeypatch):
+    played, play = [], Tape.play
+    monkeypatch.setattr(Tape, "play", lambda tape: played.append(play(tape)))
+    batch = np.zeros((128, 28, 28), np.uint8), np.zeros(128, int)
+    dnn.Trainer(make(), dnn.Adam()).train(lambda: [batch] * 6, 1)
+    assert len(played) >= 8

@@ -13,6 +13,8 @@ from ..fast.equals import equals
 from ..fast.threads import one_blas_thread
 from ..replaceable import STAND_INS, Functions, replaced
 
+QUICK_ONES = equals(must_run=())
+
 
 class Answers(Protocol):
     """What training needs of a `Workbook`."""
@@ -27,17 +29,17 @@ def choosing(workbook: Answers | None, *, quick: bool = True) -> Iterator[None]:
 
     With no workbook, the choices of any block around this one still hold.
     """
-    answers = STAND_INS.get() if workbook is None else workbook.answers()
+    answers = students() if workbook is None else workbook.answers()
     quick_ones = equals(must_run=answers) if quick and fast.is_on() else {}
     with replaced({**quick_ones, **answers}), one_blas_thread:
         yield
 
 
+def students() -> Functions:
+    """The chosen functions that are not the library's own."""
+    return {name: f for name, f in STAND_INS.get().items() if f is not QUICK_ONES.get(name)}
+
+
 def may_skip(*names: str) -> bool:
     """May a quicker arrangement do without these functions? Not if one is the student's."""
-    return fast.is_on() and STAND_INS.get().keys().isdisjoint(names)
-
-
-def only_ours() -> bool:
-    """Are all the chosen functions the library's own?"""
-    return STAND_INS.get() == equals(must_run=())
+    return fast.is_on() and students().keys().isdisjoint(names)

@@ -15,7 +15,7 @@ from ..dense.propagation import L_model_forward, Model, deep_model, logistic_mod
 from ..fast.descent import descend_quickly
 from ..ops import Array
 from ..ops.costs import compute_cost
-from .choosing import Answers, choosing, only_ours
+from .choosing import Answers, choosing, students
 from .dense_checks import check_examples, check_labels, check_parameters, check_settings
 from .notebook import stoppable
 from .verdicts import OVERFLOW, Verdict, baseline_cost, judge, one_answer
@@ -98,7 +98,7 @@ def fit(
     with stoppable(stopped), np.errstate(all="ignore"), choosing(workbook):
         try:
             if fast.is_on() and is_course_model(model):
-                trained = descend_quickly(model, *job, l2, may_fold=only_ours())
+                trained = descend_quickly(model, *job, l2, may_fold=not students())
             else:
                 trained = descend(with_l2(model, l2) if l2 else model, *job)
             overflowed = not all(np.isfinite(value).all() for value in trained.values())
