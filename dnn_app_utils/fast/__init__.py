@@ -19,7 +19,19 @@ an edit or a breakpoint anywhere in it takes effect.
 """
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
 
 
 def is_on() -> bool:
     return os.environ.get("DNN_APP_FAST") != "0"
+
+
+@contextmanager
+def short_buffers() -> Iterator[None]:
+    """NumPy copies any run of numbers that is shorter than its buffer, as many of ours are."""
+    with np.errstate():  # which also puts the buffer's size back
+        np.setbufsize(1024)
+        yield

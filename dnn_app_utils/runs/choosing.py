@@ -31,7 +31,7 @@ def choosing(workbook: Answers | None, *, quick: bool = True) -> Iterator[None]:
     """
     answers = students() if workbook is None else workbook.answers()
     quick_ones = equals(must_run=answers) if quick and fast.is_on() else {}
-    with replaced({**quick_ones, **answers}), one_blas_thread:
+    with replaced({**quick_ones, **answers}), one_blas_thread, fast.short_buffers():
         yield
 
 
