@@ -140,11 +140,8 @@ def test_nbval_notices_a_fault_in(file, right, wrong, cell, tmp_path):
     assert right in source
     (package / file).write_text(source.replace(right, wrong), encoding="utf-8")
     shutil.copy(PATHS["1"], tmp_path)
-    command = [
-        sys.executable,
-        *["-m", "pytest", "-x", "--nbval", "--nbval-current-env"],
-        PATHS["1"].name,
-    ]
+    options = ["-x", "--nbval", "--nbval-current-env"]
+    command = [sys.executable, "-m", "pytest", *options, PATHS["1"].name]
     environment = os.environ | {"PYTHONPATH": str(tmp_path)}
     done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert re.search(r"1 failed, \d+ passed", done.stdout) and cell in done.stdout
