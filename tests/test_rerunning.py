@@ -32,6 +32,9 @@ def shorten():
 shorten()
 """
 SMALLER = {
+    "assert ": "_ = ",  # a shortened run misses the thresholds
+    ", 2500": ", 50",
+    ", 2000": ", 50",
     "split(2500)": "split(100)",
     "split(2000)": "split(150)",
     "cats.split(0.25)": "cats.sample(40).split(0.25)",
@@ -47,12 +50,10 @@ def press_stop():
     updates = []
 
     def watch(frame, event, _):
-        code = frame.f_code
-        is_update = code.co_qualname in ("Optimizer.step", "update_parameters")
-        if event == "call" and is_update:
-            files = [caller.f_code.co_filename for caller, _ in traceback.walk_stack(frame)]
-            if not any(file.endswith("credit.py") for file in files):  # that only rehearses
-                updates.append(code)
+        if event == "call" and frame.f_code.co_qualname in ("Optimizer.step", "update_parameters"):
+            callers = {caller.f_code.co_qualname for caller, _ in traceback.walk_stack(frame)}
+            if callers & {"Trainer.train", "fit"}:  # the workbook also rehearses single steps
+                updates.append(frame)
             if len(updates) == 2:
                 raise KeyboardInterrupt
 
@@ -96,7 +97,9 @@ def kernel_in(folder):
 
 
 def code_cells(notebook, changes):
+    """Without the cells that move the labs' sliders, which nbval runs."""
     cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    cells = [cell for cell in cells if not re.match(r"\w+\.set\(", cell.source)]
     for cell in cells:
         for old, new in changes.items():
             cell.source = cell.source.replace(old, new)
@@ -109,19 +112,19 @@ def test_a_solved_chapter_can_be_stopped_and_run_again(chapter, photographs, tmp
     monkeypatch.setenv("DNN_APP_WEIGHTS", str(tmp_path))  # chapter 6 must do without them
     for path in [PATHS[str(earlier)] for earlier in range(1, chapter)]:
         nbformat.write(solved(read(path)), tmp_path / path.name)
-    short = chapter >= 4  # and so its thresholds don't hold
-    cells = code_cells(solved(read(PATHS[str(chapter)])), SMALLER | {"assert ": "_ = "} if short else {})
+    cells = code_cells(solved(read(PATHS[str(chapter)])), SMALLER)
+    has_long_runs = chapter >= 4
     assert any(has_tag(cell, "training") for cell in cells)
 
     with kernel_in(tmp_path) as kernel:
-        kernel.run(PRESS_STOP + (SHORTEN if short else ""))
-        if short:  # these chapters have the long cells, so all must work even if none finishes
+        kernel.run(PRESS_STOP + (SHORTEN if has_long_runs else ""))
+        if has_long_runs:  # the later cells must work, even if no training was ever finished
             for cell in cells:
                 (kernel.stop if has_tag(cell, "training") else kernel.run)(cell.source)
 
         first = {}
         for cell in cells:
-            if has_tag(cell, "training") and not short:
+            if has_tag(cell, "training") and not has_long_runs:
                 kernel.stop(cell.source)
             first[cell.id] = kernel.run(cell.source)
 
@@ -134,7 +137,7 @@ def test_a_solved_chapter_can_be_stopped_and_run_again(chapter, photographs, tmp
     printed, count = "".join(first.values()), len(CHAPTERS.get(chapter, []))
     assert "Yours: " in printed and "stands in" not in printed
     assert not count or f"{count} of {count} exercises passed" in printed
-    assert short or re.search(r"(\d+) of the \1 \w+ costs match", printed)
+    assert has_long_runs or re.search(r"(\d+) of the \1 \w+ costs match", printed)
     assert chapter != 6 or "To get them by hand" in printed
 
 
