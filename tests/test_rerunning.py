@@ -52,7 +52,7 @@ def press_stop():
     def watch(frame, event, _):
         if event == "call" and frame.f_code.co_qualname in ("Optimizer.step", "update_parameters"):
             callers = {caller.f_code.co_qualname for caller, _ in traceback.walk_stack(frame)}
-            if callers & {"Trainer.train", "fit"}:  # the workbook also rehearses single steps
+            if callers & {"Trainer.train", "fit"} and "trial" not in callers:  # not a rehearsal
                 updates.append(frame)
             if len(updates) == 2:
                 raise KeyboardInterrupt
