@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
+from ..nets.augmentation import Distortion
 from ..nets.optimizers import Optimizer
 from .building import check_model, suited
 from .choosing import Answers
@@ -24,7 +25,9 @@ class Plan:
 
     def settings(self) -> dict[str, Any]:
         """As a checkpoint records them."""
-        held = self.parts.validation
+        held, recipe = self.parts.validation, asdict(self.recipe)
+        if self.recipe.distortion and type(self.recipe.distortion) is not Distortion:
+            recipe["distortion"] = "your own"  # a function, which no checkpoint can hold
         return {
             "name": self.name,
             "model": self.model,
@@ -33,7 +36,7 @@ class Plan:
             "validation": held and checksum(inputs(held, self.parts.columns), held.labels),
             "recipe": self.recipe_name,
             "optimizer": self.optimizer and spelled_out(self.optimizer),
-        } | asdict(self.recipe)
+        } | recipe
 
     def summary(self) -> str:
         recipe = self.recipe

@@ -38,8 +38,9 @@ class Recipe:
         for name, value in counts.items():
             if not isinstance(value, int | np.integer) or value < 1:
                 raise ValueError(f"{name} must be a whole number, 1 or more, but got {value!r}.")
-        if not 0 <= self.learning_rate < inf:
-            raise ValueError(f"the learning rate must be 0 or more, but got {self.learning_rate}.")
+        rate = self.learning_rate
+        if not isinstance(rate, int | float | np.floating) or not 0 <= rate < inf:
+            raise ValueError(f"the learning rate must be a number, 0 or more, but got {rate!r}.")
 
     def adapted(self, examples: int, inputs: int) -> "Recipe":
         """The recipe for a set of this size, with this many numbers in an example.
@@ -121,6 +122,6 @@ def recipe_in(settings: dict[str, Any]) -> Recipe:
     """The recipe that a saved run followed. Version 1 left out what it could not vary."""
     model = settings["model"]
     values = {each.name: settings[each.name] for each in fields(Recipe) if each.name in settings}
-    if values.get("distortion"):
-        values["distortion"] = Distortion(**values["distortion"])
+    limits = values.get("distortion")
+    values["distortion"] = Distortion(**limits) if isinstance(limits, dict) else None
     return replace(RECIPES[model]["published"] if model in DENSE_RECIPES else PUBLISHED, **values)

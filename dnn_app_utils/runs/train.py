@@ -30,8 +30,6 @@ from .run import Run, run_of
 from .starting import job_for, transfer_job
 from .train_checks import check_arguments, open_folder
 
-SAVE_EVERY = 2.0  # seconds; a small set's passes are over sooner than a checkpoint is written
-
 
 def train(
     model: Model,
@@ -93,10 +91,13 @@ def train(
 def carry_out(job: Job, folder: RunFolder | None, reporter: Reporter) -> None:
     """Train, judge the result, and see that the folder has it however the training ends."""
     recipe, saved_at = job.plan.recipe, -inf
+    # A small set's passes can be over sooner than a checkpoint is written, so wait between them.
+    megabytes = sum(value.nbytes for value in job.network.state.values()) / 1e6
+    pause = min(max(2, 3 * megabytes), 60)
 
     def tell(event: EndBatch | EndPass) -> None:
         nonlocal saved_at
-        due = folder and (folder.keep_all or perf_counter() - saved_at > SAVE_EVERY)
+        due = folder and (folder.keep_all or perf_counter() - saved_at > pause)
         if folder and due and isinstance(event, EndPass) and job.last.history:
             folder.save(job.last, job.best)
             saved_at = perf_counter()

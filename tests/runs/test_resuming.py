@@ -135,6 +135,13 @@ def test_a_second_stage_begins_from_the_first_however_often_they_run(digits, tmp
     assert ends[0] == ends[3] != ends[1] == ends[2] == ends[4]
 
 
+def test_a_distortion_of_your_own_can_be_used_and_edited(digits, tmp_path):
+    for distortion in (lambda images, random: images // 2, lambda images, random: images // 3):
+        recipe = dnn.Recipe(passes=1, distortion=distortion)
+        run = dnn.train("softmax", digits, recipe=recipe, out=tmp_path, resume="auto")
+    assert (tmp_path / "earlier").exists() and dnn.load_run(tmp_path, digits).history == run.history
+
+
 def test_a_run_that_overflows_leaves_the_network_as_it_was(digits, weights):
     network = dnn.mlp()
     with pytest.raises(ValueError, match="diverged"):

@@ -134,6 +134,18 @@ def test_a_quantity_is_predicted_in_its_own_units(model, tmp_path):
     assert values == pytest.approx(run.predict(run.test))
 
 
+def test_a_loss_of_your_own_that_needs_scaling_is_told_so():
+    class Absolute(dnn.Loss):
+        def forward(self, Z, Y):
+            return abs(Z - Y)[0]
+
+        def backward(self, Z, Y):
+            return np.sign(Z - Y)
+
+    run = dnn.train("softmax", dnn.load_penguins(target="body_mass_g"), loss=Absolute(), passes=2)
+    assert "scale the targets" in run.warning
+
+
 def test_scaling_is_learned_from_the_training_rows_alone():
     x = np.linspace(0, 1, 50)
     frames = [pd.DataFrame({"x": x + shift, "y": 3 * (x + shift)}) for shift in (0, 1000)]
