@@ -1,8 +1,7 @@
-"""Time the course beside its peers: `python benchmarks/speed.py [SECTION ...]`.
+"""Time the dense networks and whole commands: `python benchmarks/speed.py [SECTION ...]`.
 
-The sections are deep, shapes, digits, classroom and scaling. It needs PyTorch, and times
-PaddlePaddle too if that is installed. Run it on an idle machine, and compare within one run only.
-The last two sections use Linux's processor affinity and memory figures.
+The sections are deep, shapes, command, classroom and scaling. The first two need PyTorch, and the
+last two Linux. Run it on an idle machine, and compare within one run only.
 """
 
 import os
@@ -12,12 +11,12 @@ import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
-from importlib.util import find_spec
 from multiprocessing import get_context
 from time import perf_counter
 
 import numpy as np
 import peers
+from networks import solved
 from threadpoolctl import threadpool_info
 
 import dnn_app_utils as dnn
@@ -42,47 +41,44 @@ def alone(function, *args, **options):
 
 
 def timed(function, *args, **options):
-    """The median seconds of three calls, and the last result."""
+    """The best seconds of three calls, and the last result."""
     seconds = []
     for _ in range(3):
         started, result = perf_counter(), function(*args, **options)
         seconds.append(perf_counter() - started)
-    return statistics.median(seconds), result
+    return min(seconds), result
 
 
 def row(job, ours, theirs, note=""):
-    ratios = "; ".join(f"{name} {s:.2f} s, **{s / ours:.1f}x**" for name, s in theirs.items())
-    print(f"| {job} | {ours:.3f} s | {ratios}{note} |", flush=True)
+    print(f"| {job} | {ours:.3f} s | {theirs:.2f} s | {theirs / ours:.1f} |{note}", flush=True)
 
 
 def deep():
     cats = dnn.load_cats()
     X, Y = dnn.flatten(cats.images), cats.labels[None]
-    job = (X, Y, DEEP, 2500)
-    theirs = {f"PyTorch {t}": alone(peers.torch_dense, *job, t)[0] for t in ("float32", "float64")}
-    theirs["plain loop"] = alone(peers.plain_dense, *job)[0]
-    if find_spec("paddle"):
-        theirs["Paddle"] = alone(peers.paddle_dense, *job)
-    row("The published deep run", timed(dnn.L_layer_model, X, Y, DEEP, 0.0075, 2500)[0], theirs)
-
-    def update_parameters(parameters, grads, learning_rate):
-        return {k: value - learning_rate * grads["d" + k] for k, value in parameters.items()}
-
-    (book := dnn.Workbook()).check(update_parameters, strict=True)
-    ours = timed(dnn.L_layer_model, X, Y, DEEP, 0.0075, 2500, workbook=book)[0]
-    row("The same, with a student's function", ours, {"PyTorch float32": theirs["PyTorch float32"]})
+    pieces = "sigmoid compute_cost descent_step descend linear_forward relu relu_backward "
+    pieces += "linear_backward initialize_parameters_deep L_model_forward L_model_backward"
+    books, turns = [None, solved(*pieces.split(), "update_parameters")], []
+    for _ in range(3):
+        ours = [timed(dnn.L_layer_model, X, Y, DEEP, 0.0075, 2500, workbook=b)[0] for b in books]
+        turns.append([*ours, alone(peers.torch_dense, X, Y, DEEP, 2500, "float32")[0]])
+    library, student, theirs = np.min(turns, axis=0)
+    row("The published deep run", library, theirs)
+    row("The same, with all of a student's functions", student, theirs)
 
 
 def shapes():
     random = np.random.default_rng(0)
     for dims, m, iterations in SHAPES:
         X = random.normal(size=(dims[0], m))
-        Y = (X[:1] * X[1:2] > 0).astype(float)
-        seconds, theirs = alone(peers.torch_dense, X, Y, dims, iterations, "float64")
-        ours, weights = timed(dnn.L_layer_model, X, Y, dims, 0.0075, iterations)
+        Y, turns = (X[:1] * X[1:2] > 0).astype(float), []
+        for _ in range(2):
+            seconds, theirs = alone(peers.torch_dense, X, Y, dims, iterations, "float64")
+            ours, weights = timed(dnn.L_layer_model, X, Y, dims, 0.0075, iterations)
+            turns.append([ours, seconds])
         gap = max(abs(weights[name] - W).max() for name, W in theirs.items())
-        job = f"{'-'.join(map(str, dims))}, {m} examples, {iterations} iterations"
-        row(job, ours, {"PyTorch float64": seconds}, f"; weights within {gap:.0e}")
+        job = f"{'-'.join(map(str, dims))}, {m}, {iterations}"
+        row(job, *np.min(turns, axis=0), f" weights within {gap:.0e}")
 
 
 def start_training(model, *options, **popen):
@@ -99,26 +95,10 @@ def command_pass(model, recipe):
         return statistics.median(np.diff(times))
 
 
-def digits():
-    train, test = dnn.load_mnist().train_test()
-    train = train.split(5000)[0]
-    layouts = {"PyTorch": "contiguous_format", "`channels_last`": "channels_last"}
+def command():
     for model in ("lenet", "mlp", "softmax"):
-        theirs = {
-            name: statistics.median(alone(peers.torch_digits, model, train, layout) for _ in "123")
-            for name, layout in list(layouts.items())[: 2 if model == "lenet" else 1]
-        }
-        if find_spec("paddle"):
-            theirs["Paddle"] = alone(peers.paddle_digits, model, train)
         for recipe in ("published", "best"):
-            if dnn.RECIPES[model][recipe].adam:
-                seconds = [alone(peers.torch_digits, model, train, adam=True) for _ in "123"]
-                theirs = {"PyTorch with Adam": statistics.median(seconds)} | theirs
-            row(f"A pass of `{model}`, `{recipe}`", command_pass(model, recipe), theirs)
-    theirs = {
-        k: alone(peers.torch_digits, "lenet", test, v, train=False) for k, v in layouts.items()
-    }
-    row("LeNet on 10,000 images", timed(dnn.lenet().probabilities, test.images)[0], theirs)
+            print(f"A pass of `{model}`, `{recipe}`: {command_pass(model, recipe):.2f} s")
 
 
 def classroom():
@@ -161,6 +141,6 @@ def scaling():
 
 if __name__ == "__main__":
     print("NumPy", np.__version__, [blas.get("architecture") for blas in threadpool_info()])
-    sections = {f.__name__: f for f in (deep, shapes, digits, classroom, scaling)}
+    sections = {f.__name__: f for f in (deep, shapes, command, classroom, scaling)}
     for name in sys.argv[1:] or sections:
         sections[name]()

@@ -13,7 +13,7 @@ import dnn_app_utils as dnn
 from dnn_app_utils.cli import main as cli
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 @pytest.fixture
@@ -29,12 +29,14 @@ def users_files(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples_and_links(page, users_files):
-    text = page.read_text(encoding="utf-8")
+    if page.name == "transfer.md" and not dnn.fetch_resnet18():
+        pytest.skip("needs ResNet-18's weights: see docs/transfer.md")
+    text, names = page.read_text(encoding="utf-8"), {}
     for link in re.findall(r"\]\((?!http)([^)#]+)", text):
         assert (page.parent / link).exists(), link
     for language, block in re.findall(r"^```(\w*)\n(.*?)^```", text, re.S | re.M):
         if language == "python":
-            exec(block, {})
+            exec(block, names)
         for line in re.findall(r"^dnn-course (.*)", block, re.M):
             arguments = shlex.split(line, comments=True)
             if arguments[:1] in (["train"], ["predict"], ["init"]):
@@ -45,7 +47,8 @@ def test_examples_and_links(page, users_files):
 
 def test_the_api_page_names_only_what_exists():
     text = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
-    tables = text[text.index("## Dense networks") :]
+    tables = text[: text.index("## Environment")]
+    tables = re.sub(r"### Code written.*?\n## ", "", tables, flags=re.S)
     for cell in re.findall(r"^\| (`.*?) \|", tables, re.M):
         for name in re.findall(r"`(\w+)[`(]", cell) if "paddle" not in cell else []:
             assert name in dnn.__all__
