@@ -52,8 +52,8 @@ def cause(best: Checkpoint, history: list[EndPass], examples: Array, labels: Arr
     baselines = {CrossEntropy: baseline_cost(labels), MeanSquaredError: 1.0}
     if not loss.classifies and type(loss) not in baselines and abs(labels).mean() > 30:
         return (
-            f"the targets are around {rounded(float(np.median(labels)))}, and a network's outputs begin near "
-            "1. Have your loss scale the targets, as MeanSquaredError does."
+            f"the targets are around {rounded(float(np.median(labels)))}, and a network's outputs "
+            "begin near 1. Have your loss scale the targets, as MeanSquaredError does."
         )
     identical = np.isclose(Z, np.median(Z, axis=1, keepdims=True), rtol=1e-9, atol=0).all(axis=0)
     verdict = judge(
