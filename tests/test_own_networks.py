@@ -238,3 +238,10 @@ def test_with_fast_off_an_edit_to_the_textbook_takes_effect(monkeypatch):
     monkeypatch.setenv("DNN_APP_FAST", "0")
     monkeypatch.setattr(activations, "relu", lambda Z: (0 * Z, Z))
     assert not network.scores(image).any()
+
+
+def test_changing_a_built_networks_list_of_layers_is_an_error():
+    network, _ = train([dnn.Dense(3), dnn.ReLU(), dnn.Dense(2)], passes=1)
+    network.layers[1] = dnn.Tanh()
+    with pytest.raises(ValueError, match="Make a new one"):
+        network.predict(X)

@@ -10,6 +10,7 @@ from ..dense import Parameters
 from ..dense.descent import Report, descend, with_l2
 from ..dense.propagation import Model
 from ..ops import Array
+from .blocks import even
 from .first_layer import first_layer
 from .slices import Outcome, in_slices
 from .span import Folded, Span, span_pays
@@ -62,7 +63,7 @@ def shared(model: Model, X: Array, Y: Array, parameters: Parameters) -> Iterator
     m, weights = X.shape[1], sum(value.size for value in parameters.values())
     units = sum(map(len, parameters.values())) // 2
     work = m * (weights + 8 * len(X) + 40 * units)
-    parts = slices(m, 1 if work < SHARED_WORK else 2 * max(1, m // 2048))
+    parts = slices(m, 1 if work < SHARED_WORK else max(2, even(min(m / 1024, work / 1e7))))
     columns = {part.start: X[:, part] for part in parts}
 
     def in_parts(X: Array, Y: Array, parameters: Parameters) -> Outcome:

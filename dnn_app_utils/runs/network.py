@@ -50,6 +50,7 @@ class Network(network.Network):
         rehearse(layers, network.first_shape(input_shape), backward=False)
         options: dict[str, Any] = {"pixel_range": pixel_range, "seed": seed, "dtype": dtype}
         super().__init__(layers, input_shape, loss=loss, **options)
+        self.as_built = list(self.layers)
         if len(self.shapes[-1]) != 1:
             raise ValueError(
                 f"the last layer must give a row of scores, but gives maps of {self.shapes[-1]}. "
@@ -66,6 +67,11 @@ class Network(network.Network):
 
     def chosen_body(self) -> Sequential:
         """The textbook's own stack, or the quickest equal that still runs the student's code."""
+        if self.layers != self.as_built:
+            raise ValueError(
+                "the network's list of layers was changed after it was built. "
+                "Make a new one from the list: dnn.Network(layers, input_shape)."
+            )
         if not may_skip("relu", "relu_backward"):
             return self.body
         return on_tape(self.quick_body) if may_skip(*SKIPPED) else self.quick_body
