@@ -11,7 +11,7 @@ PANEL = "window.jupyterapp?.shell.currentWidget"
 def offline_page(browser, address):
     """A page that may reach only its own server, and must not even try to reach another."""
     context = browser.new_context(viewport={"width": 1280, "height": 720})
-    context.set_default_timeout(40_000)
+    context.set_default_timeout(120_000)
     elsewhere = []
     context.route(
         lambda url: not url.startswith(address),

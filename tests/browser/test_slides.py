@@ -49,6 +49,7 @@ def folder(tmp_path_factory):
         folder / "next.ipynb",
         cell(new_markdown_cell, "slide", "# Part two"),
         *(cell(new_markdown_cell, "slide", f"## Step {n}\n\n" + "line\n\n" * 9) for n in range(30)),
+        cell(new_code_cell, "slide", "import dnn_app_utils as dnn\ndnn.SurfaceLab()"),
     )
     return folder
 
@@ -162,11 +163,11 @@ def test_the_show_follows_a_link_to_the_next_chapter(talk):
     talk.click(".dnn-shown a:text('part two')")
     talk.wait_for_selector(".dnn-deck .dnn-shown h1:has-text('Part two')")
     talk.keyboard.press("ArrowRight")
-    assert place(talk) == "2 / 31" and talk.locator(".dnn-deck").count() == 1
+    assert place(talk) == "2 / 32" and talk.locator(".dnn-deck").count() == 1
 
 
 @pytest.mark.parametrize("app", ["jupyterlab", "notebook"])
-def test_plain_jupyter_has_a_button_for_the_slides(browser, serve, folder, tmp_path, app):
+def test_slides_and_labs_work_under_plain_jupyter(browser, serve, folder, tmp_path, app):
     pytest.importorskip(app, reason="Notebook 7 comes with the hub extra")
     shutil.copytree(JUPYTER / "extensions", tmp_path / "labextensions")  # as an install does
     page_of = {"jupyterlab": "lab/workspaces/plain/tree", "notebook": "notebooks"}[app]
@@ -180,7 +181,10 @@ def test_plain_jupyter_has_a_button_for_the_slides(browser, serve, folder, tmp_p
             page.click("[data-command='dnn-slides:toggle']")
             page.wait_for_selector(".dnn-shown h1")
             page.keyboard.press("End")
-            page.click(".dnn-shown h2:has-text('Step 29')")  # so nothing is in front of it
+            page.keyboard.press("r")
+            before = page.get_attribute(picture := ".dnn-shown .dnn-lab-picture", "src")
+            page.click(".dnn-shown button:text('Reset')")  # so nothing is in front of the slide
+            page.wait_for_selector(f"{picture}:not([src='{before}'])")
             page.click(".dnn-bar :text('Notebook')")
             page.wait_for_selector(".dnn-deck", state="detached")
 
