@@ -12,7 +12,7 @@ from slide_show import COMMAND, PANEL, offline_page, visit
 from dnn_app_utils.cli.folders import copy_course
 from dnn_app_utils.cli.notebooks import chapters
 
-LAB = 390  # pixels that a live lab needs in place of its saved picture
+LAB = 400  # pixels that a live lab needs in place of its saved picture
 
 MEASURE = f"""async () => {{
     const cells = {PANEL}.content.widgets.filter(cell => cell.node.matches('.dnn-shown'));

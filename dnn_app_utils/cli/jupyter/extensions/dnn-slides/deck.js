@@ -3,7 +3,7 @@
 const [WIDTH, HEIGHT] = [1280, 720]; // as in slides.css; the whole is scaled to fit the window
 const PICTURES = `.dnn-shown :is(.jp-RenderedImage img, .jp-RenderedMarkdown img,
   :is(img, canvas).dnn-lab-picture, .dnn-lab-picture :is(img, canvas))`;
-const TEXT = [30, 27, 24]; // font sizes. A slide with no picture gets the largest that fits.
+const TEXT = [28, 26, 24]; // font sizes. A slide with no picture gets the largest that fits.
 const LEAST = 220; // pixels of height. Sooner than shrink a picture further, the slide scrolls.
 
 export const isCode = (cell) => cell.model.type === "code";
