@@ -66,23 +66,13 @@ def rate(times):
 def measure(labs, name):
     cell, target, page = labs[name], LABS[name][1], labs.page
     page.evaluate("addEventListener('pointermove', (e) => (window.moved = e.timeStamp), true)")
+    low, high = {"FeatureLab": (0.2, 0.6), "ConfusionLab": (0.08, 0.38)}.get(name, (0.1, 0.9))
     if target in ("img", "canvas"):
-        element, (low, high) = cell.locator(f".dnn-lab {target}"), (0.08, 0.38)
-        low, high = (
-            (0.2, 0.6)
-            if name == "FeatureLab"
-            else (0.1, 0.9)
-            if target == "canvas"
-            else (low, high)
-        )
+        move = labs.press(cell.locator(f".dnn-lab {target}"), low, 0.3)
     else:
-        element = cell.locator(".widget-slider", has_text=target).locator(".noUi-target")
-        low, high = 0.1, 0.9
-    if target in ("img", "canvas"):
-        move = labs.press(element, low, 0.3)
-    else:
-        labs.press(element.locator(".noUi-handle"))
-        box = element.bounding_box()
+        track = cell.locator(".widget-slider", has_text=target).locator(".noUi-target")
+        labs.press(track.locator(".noUi-handle"))
+        box = track.bounding_box()
 
         def move(across, down):
             page.mouse.move(box["x"] + across * box["width"], box["y"])

@@ -8,13 +8,14 @@ from lab_page import LabPage
 from PIL import Image
 
 CELLS = {
-    "set-up": """import dnn_app_utils as dnn
+    "set-up": """%matplotlib inline
+import dnn_app_utils as dnn
 from matplotlib import pyplot
 digits = dnn.load_mnist().sample(3000)
 network = dnn.mlp()
 dnn.Trainer(network, dnn.Adam()).train(dnn.batch(dnn.reader(digits.images, digits.labels), 32), 3)
 checkpoint = dnn.Checkpoint(network, digits.classes, "digit")""",
-    "make": "slow = dnn.BackpropLab()",
+    "make": "slow = dnn.BackpropLab()\nslow.interval = 10**6",
     "slow": "slow",
     "surface": "dnn.SurfaceLab()",
     "pad": "dnn.DrawingLab(checkpoint)",

@@ -95,13 +95,10 @@ class FeatureLab(Lab):
 
     def point(self, across: float, down: float) -> None:
         if place := self.stage.locate(self.maps, across, down):
-            count, height, width = (self.controls[k].max + 1 for k in ("map", "row", "column"))
-            (j, column), (i, row) = (
-                divmod(round(place[0]), width + 1),
-                divmod(round(place[1]), height + 1),
-            )
-            if row < height and column < width and 0 <= i * self.columns + j < count:
-                self.move(map=i * self.columns + j, row=row, column=column)
+            height, width = (self.controls[name].max + 1 for name in ("row", "column"))
+            i, row = divmod(max(0, round(place[1])), height + 1)
+            j, column = divmod(max(0, round(place[0])), width + 1)
+            self.move(map=i * self.columns + j, row=row, column=column)  # each stops at its end
 
     def draw(self, picture: int, layer: int, map: int, row: int, column: int) -> str:
         arrays = self.follow(picture)
