@@ -66,7 +66,7 @@ def rate(times):
 def measure(labs, name):
     cell, target, page = labs[name], LABS[name][1], labs.page
     page.evaluate("addEventListener('pointermove', (e) => (window.moved = e.timeStamp), true)")
-    low, high = {"FeatureLab": (0.2, 0.6), "ConfusionLab": (0.08, 0.38)}.get(name, (0.1, 0.9))
+    low, high = {"FeatureLab": (0.27, 0.53), "ConfusionLab": (0.08, 0.38)}.get(name, (0.1, 0.9))
     if target in ("img", "canvas"):
         move = labs.press(cell.locator(f".dnn-lab {target}"), low, 0.3)
     else:
@@ -109,14 +109,14 @@ def film():
     with notebook({"lab": f"import dnn_app_utils as dnn\n{source}"}, width=1040) as labs:
         lab, pictures = labs["lab"].locator(".dnn-lab"), []
         timeline = lab.locator(".noUi-handle").last
-        for stops in [0] + [1] * 12 + [3] * 12 + [6] * 12:
+        for stops in [0] + [2] * 8 + [5] * 8 + [16] * 4:
             for _ in range(stops):
                 labs.next_frame(lambda: timeline.press("ArrowRight"))
             labs.settle()
             pictures.append(Image.open(io.BytesIO(lab.screenshot())).convert("RGB"))
-    palette = pictures[-1].quantize(48, Image.Quantize.FASTOCTREE)
+    palette = pictures[6].quantize(40, Image.Quantize.FASTOCTREE)
     first, *rest = (p.quantize(palette=palette, dither=Image.Dither.NONE) for p in pictures)
-    durations = [700] + [120] * (len(rest) - 1) + [2000]
+    durations = [700] + [200] * (len(rest) - 1) + [2000]
     options = {"save_all": True, "append_images": rest, "duration": durations, "loop": 0}
     first.save(ROOT / "docs" / "playground.gif", **options)
 

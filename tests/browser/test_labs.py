@@ -17,7 +17,8 @@ dnn.Trainer(network, dnn.Adam()).train(dnn.batch(dnn.reader(digits.images, digit
 checkpoint = dnn.Checkpoint(network, digits.classes, "digit")""",
     "make": "slow = dnn.BackpropLab()\nslow.interval = 10**6",
     "slow": "slow",
-    "surface": "dnn.SurfaceLab()",
+    "surface": "surface = dnn.SurfaceLab()\nsurface",
+    "set": "surface.set(rate=0.037)",
     "pad": "dnn.DrawingLab(checkpoint)",
     "upload": "dnn.UploadLab(checkpoint)",
     "plot": "pyplot.plot([1, 2])\nprint('playing:', slow.playing)",
@@ -45,6 +46,16 @@ def test_a_lab_draws_during_a_drag_and_fits_a_narrow_window(labs):
     for part in cell.locator(".dnn-lab, .dnn-lab-player, .dnn-lab-picture").all():
         assert part.evaluate("e => e.scrollWidth <= e.clientWidth + 1")
         assert part.evaluate("e => e.getBoundingClientRect().right < 800")
+
+
+def test_the_browser_leaves_a_value_from_code_as_it_is(labs):
+    labs.next_frame(lambda: labs.run("set"))
+    labs.settle()
+    readout = labs["surface"].locator(".widget-readout").first
+    assert readout.inner_text() == "0.037"
+    labs.next_frame(lambda: labs["surface"].locator(".noUi-handle").first.press("End"))
+    assert readout.inner_text() == "1"
+    labs.next_frame(lambda: labs.run("set"))
 
 
 def test_keyboard_and_touch_work_and_a_run_that_ends_asks_for_nothing(labs):

@@ -48,8 +48,6 @@ def test_every_control_changes_the_picture(name, cats, digits):
         before = lab.screen.frame
         if hasattr(control, "options"):
             control.index = (control.index + 1) % len(control.options)
-        elif hasattr(control, "base"):
-            control.value /= 2
         else:
             control.value += 3 * control.step * (1 if control.value < control.max else -1)
         pump(lab)
@@ -103,13 +101,13 @@ def test_a_lab_follows_the_workbook_and_shows_a_crash():
     assert "stands in for: descent_step" in lab.screen.credit
 
     def descent_step(W, dW, learning_rate):
-        assert learning_rate != 0.012, "<boom>"
+        assert learning_rate != 0.013, "<boom>"
         return W - learning_rate * dW
 
     assert book.check(descent_step)
     lab.after_cell(None)
     assert pump(lab) and "Yours: descent_step" in lab.screen.credit
-    lab.controls["rate"].value = 0.012
+    lab.controls["rate"].value = 0.013
     assert lab.screen.failed and "AssertionError: <boom>" in lab.screen.words
     lab.set(rate=0.02)
     assert not lab.screen.failed

@@ -15,7 +15,7 @@ from ...runs.choosing import choosing
 from ...runs.notebook import stoppable
 from ..style import bundle, encode
 from .browser import Screen
-from .controls import reading
+from .controls import LogSlider, reading
 from .stage import Stage
 
 # A lab is three outputs: this note, its picture and its widget. A widget dies with its kernel, so
@@ -114,7 +114,9 @@ class Lab:
         before = self.changes
         with self.held():
             for name, value in values.items():
-                self.controls[name].value = value
+                if isinstance(control := self.controls[name], LogSlider):
+                    control.include(value)
+                control.value = value
         if self.changes > before and not self.holding:
             self.refresh()
 

@@ -15,7 +15,7 @@ from ...runs.models import mlp
 from ...runs.scores import score
 from ...runs.trainer import Diverged, Trainer
 from ...runs.verdicts import OVERFLOW, baseline_cost, judge, one_answer
-from .controls import log_slider, menu
+from .controls import LogSlider, menu
 from .descent import Progress
 from .trials import TrialLab
 
@@ -36,7 +36,7 @@ class OptimizerLab(TrialLab):
         self.start = mlp(data.images.shape[1:], len(data.classes))
         super().__init__(
             workbook=workbook,
-            rate=log_slider("learning rate", 0.01, 1e-5, 3),
+            rate=LogSlider("learning rate", 0.01, 1e-5, 3),
             optimizer=menu("optimiser", ["momentum", "plain descent", "Adam"]),
         )
 

@@ -18,7 +18,7 @@ from ...runs.verdicts import OVERFLOW
 from ..pictures import draw_maps
 from ..plane import GRID, PLANE, SIDE, draw_plane
 from ..style import COST, RED
-from .controls import log_slider, menu, slider
+from .controls import LogSlider, menu, slider
 from .descent import Progress, descent
 from .playing import PlayingLab
 from .stage import panel
@@ -35,7 +35,7 @@ class Playground(PlayingLab):
             shape=menu("points", SHAPES, "flower"),
             activation=menu("activation", ["tanh", "relu", "sigmoid"]),
             units=slider("hidden units", 1, 1, 16),
-            rate=log_slider("learning rate", 0.1, 0.001, 100),
+            rate=LogSlider("learning rate", 0.1, 0.001, 100),
         )
 
     def set_up(self, fig: Figure) -> None:

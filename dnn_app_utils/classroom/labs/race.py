@@ -12,7 +12,7 @@ from ...ops import Array
 from ...ops.updates import adam_step, descent_step, momentum_step
 from ..curves import log_axis
 from ..style import BLUE, GREEN, RED
-from .controls import float_slider, log_slider, menu
+from .controls import LogSlider, float_slider, menu
 from .playing import PlayingLab
 from .stage import panel
 from .surface import draw_surface
@@ -62,7 +62,7 @@ class RaceLab(PlayingLab):
         super().__init__(
             workbook=workbook,
             surface=menu("surface", list(SURFACES)),
-            rate=log_slider("learning rate", 0.05, 0.001, 1),
+            rate=LogSlider("learning rate", 0.05, 0.001, 1),
             momentum=float_slider("momentum", 0.9, 0, 0.98, 0.02),
             w1=float_slider("starting w₁", -3, -4, 4, 0.1),
             w2=float_slider("starting w₂", 1.5, -2, 2, 0.1),

@@ -14,7 +14,7 @@ from ...ops.costs import compute_cost
 from ...runs.published import DENSE_RECIPES
 from ...runs.scores import score
 from ...runs.verdicts import OVERFLOW
-from .controls import log_slider, menu, slider
+from .controls import LogSlider, menu, slider
 from .descent import Columns, Progress, descent
 from .trials import TrialLab
 
@@ -59,7 +59,7 @@ class RateLab(DenseLab):
         recipe = DENSE_RECIPES[model]
         self.hidden, self.length = recipe.hidden, recipe.iterations
         self.prepare(Columns(data, centre), recipe.model, recipe.initialize)
-        rate = log_slider("learning rate", recipe.learning_rate, 1e-5, 3)
+        rate = LogSlider("learning rate", recipe.learning_rate, 1e-5, 3)
         super().__init__(workbook=workbook, rate=rate)
 
     def name(self, rate: float) -> str:
@@ -83,7 +83,7 @@ class ArchitectureLab(DenseLab):
             workbook=workbook,
             layers=slider("hidden layers", 2, 1, 6),
             units=slider("units in each", 8, 2, 32, 2),
-            rate=log_slider("learning rate", 0.0075, 1e-4, 1),
+            rate=LogSlider("learning rate", 0.0075, 1e-4, 1),
             l2=menu("L2", [0, 0.01, 0.03, 0.1, 0.3, 1]),
         )
 

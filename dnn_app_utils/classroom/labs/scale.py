@@ -18,7 +18,7 @@ from ...ops.costs import compute_cost
 from ...runs.published import DENSE_RECIPES
 from ..curves import log_axis
 from ..style import BLUE, COST, GREY, RED
-from .controls import log_slider
+from .controls import LogSlider
 from .descent import Columns, Progress, descent
 from .playing import PlayingLab
 from .stage import panel
@@ -46,7 +46,7 @@ class ScaleLab(PlayingLab):
         self.data = Columns(data, centre)
         self.dims = np.array([self.data.features, *RECIPE.hidden, 1])
         self.unscaled = self.data.enter(initialize_scaled(self.dims.tolist(), 1))
-        super().__init__(workbook=workbook, scale=log_slider("initial scale", 0.1, 0.001, 3))
+        super().__init__(workbook=workbook, scale=LogSlider("initial scale", 0.1, 0.001, 3))
 
     def set_up(self, fig: Figure) -> None:
         layers: dict[str, Any] = {

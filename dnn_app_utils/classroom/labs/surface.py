@@ -13,7 +13,7 @@ from ...exercises.workbook import Workbook
 from ...ops import Array
 from ..curves import log_axis, log_limits
 from ..style import BLUE, COST, GREY, RED
-from .controls import float_slider, log_slider
+from .controls import LogSlider, float_slider
 from .playing import PlayingLab
 from .stage import panel
 
@@ -55,7 +55,7 @@ class SurfaceLab(PlayingLab):
         rate = float(f"{0.2 / self.curvature:.1g}")
         super().__init__(
             workbook=workbook,
-            rate=log_slider("learning rate", rate, rate / 50, rate * 20),
+            rate=LogSlider("learning rate", rate, rate / 50, rate * 20),
             w=float_slider("starting w", 0, *self.ranges[0], 0.1),
             b=float_slider("starting b", 0, *self.ranges[1], 0.1),
         )

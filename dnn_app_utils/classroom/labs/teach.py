@@ -28,7 +28,7 @@ from ...runs.trainer import Trainer
 from ..pictures import every_class
 from ..style import BLUE, GREY, RED
 from .browser import PictureSource
-from .controls import button, float_slider, log_slider, menu
+from .controls import LogSlider, button, float_slider, menu
 from .own_pictures import as_file
 from .playing import PlayingLab
 from .stage import panel
@@ -81,7 +81,7 @@ class TeachLab(PlayingLab):
         super().__init__(
             widgets.HBox([self.digit, button("Keep", self.keep), button("Undo", self.undo)]),
             workbook=workbook,
-            rate=log_slider("learning rate", 0.001, 1e-5, 0.03),
+            rate=LogSlider("learning rate", 0.001, 1e-5, 0.03),
             mnist=float_slider("share of MNIST", 0.5, 0, 0.9, 0.1),
         )
 
