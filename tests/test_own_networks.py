@@ -245,3 +245,30 @@ def test_changing_a_built_networks_list_of_layers_is_an_error():
     network.layers[1] = dnn.Tanh()
     with pytest.raises(ValueError, match="Make a new one"):
         network.predict(X)
+
+
+class Habits(dnn.Layer):
+    """A parameter in an attribute, a bare number for another, and NumPy's global generator."""
+
+    def __init__(self, n, noise=0.1):
+        self.gain, self.noise = np.ones((n, 1)), noise
+        self.parameters = {"gain": self.gain, "shift": 0.0}
+
+    def forward(self, A, mode):
+        noise = self.noise * np.random.randn(*A.shape) * mode.training
+        return A * self.gain + self.parameters["shift"] + noise, A
+
+    def backward(self, dZ, A):
+        return dZ * self.gain, {"gain": (dZ * A).mean(1, keepdims=True), "shift": dZ.sum(0).mean()}
+
+
+def test_habits_from_other_libraries_learn_and_repeat(tmp_path):
+    assert max(dnn.gradient_check(Habits(6)).values()) < 1e-6
+    layer, before = Habits(4), np.random.get_state()[1].tolist()
+    layer.noise = 0.2
+    (network, history), (_, again) = (train([layer, dnn.Dense(2)], passes=3) for _ in "12")
+    assert history == again and np.random.get_state()[1].tolist() == before
+    assert (network.layers[0].gain != 1).all() and network.parameters["0.shift"] != 0
+    dnn.save_checkpoint(tmp_path / "a.h5", dnn.Checkpoint(network, ["no", "yes"]))
+    loaded = dnn.load_checkpoint(tmp_path / "a.h5", layers=[Habits]).network
+    assert loaded.layers[0].noise == 0.2 and np.array_equal(loaded.scores(X), network.scores(X))

@@ -36,7 +36,8 @@ def linear_backward(dZ: Array, cache: linear.LinearCache) -> tuple[Array, Array,
     # Without W's columns there is no dA to compute. Nothing reads it, so A fills its place.
     W = W[:, :0] if first else W
     if not parts:
-        return A, *plain_backward(dZ, (A, W, b))[1:]
+        _, whole_dW, whole_db = plain_backward(dZ, (A, W, b))
+        return A, whole_dW, whole_db
     dA, dW, db = zip(
         *each(lambda part: plain_backward(dZ, (A[part], W[:, part], b)), parts), strict=True
     )

@@ -60,9 +60,17 @@ class Layer(HasSettings):
             f"{type(self).__name__} needs a method backward(self, dZ, cache)."
         )
 
+    def convert(self, dtype: str) -> None:
+        """Change the precision of the arrays. An attribute that holds one of them follows it."""
+        for arrays in (self.parameters, self.statistics):
+            for name, old in arrays.items():
+                arrays[name] = new = np.array(old, dtype, ndmin=1)
+                if isinstance(old, np.ndarray):
+                    vars(self).update({key: new for key, held in vars(self).items() if held is old})
+
     def inner_layers(self) -> dict[str, "Layer"]:
         """The layers that this one holds, under names such as "body" or "layers.0"."""
-        held = {k: v for k, v in vars(self).items() if k not in ("settings", "_arguments")}
+        held = {k: v for k, v in vars(self).items() if k != "_arguments"}
         return {name: value for name, value in flattened(held).items() if isinstance(value, Layer)}
 
 

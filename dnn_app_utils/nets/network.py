@@ -43,8 +43,7 @@ class Network:
         self.layers, self.shapes = self.body.layers, self.body.shapes
         self.all_layers = dict(walk(flattened(self.layers)))  # under paths such as "3.layers.0"
         for layer in self.all_layers.values():
-            for arrays in (layer.parameters, layer.statistics):
-                arrays.update({name: np.array(value, dtype) for name, value in arrays.items()})
+            layer.convert(dtype)
 
     def inputs(self, examples: Array) -> Array:
         """Move the examples to the last axis, as the maths has them, and scale any pixels."""

@@ -1,9 +1,10 @@
 """Layers and losses remember the arguments that made them, so a checkpoint can make them again."""
 
 from copy import copy
-from functools import cached_property
 from inspect import signature
 from typing import Any, Self
+
+Simple = int | float | str | None
 
 
 class HasSettings:
@@ -24,13 +25,20 @@ class HasSettings:
     def __init__(self) -> None:
         pass
 
-    @cached_property
+    @property
     def settings(self) -> dict[str, Any]:
         """Each argument of __init__ by name, with the defaults filled in."""
         args, options = self._arguments
         call = signature(type(self).__init__).bind(self, *args, **options)
         call.apply_defaults()
-        return dict(list(call.arguments.items())[1:])
+        settings = dict(list(call.arguments.items())[1:])
+        # An argument that is simply kept under its own name may have been changed since.
+        for name, given in settings.items():
+            now = vars(self).get(name, given)
+            simple = isinstance(given, Simple) and isinstance(now, Simple)
+            if simple and now != given and vars(self.from_settings(settings)).get(name) == given:
+                settings[name] = now
+        return settings
 
     @classmethod
     def from_settings(cls, settings: dict[str, Any]) -> Self:

@@ -16,7 +16,7 @@ from ..ops import Array
 from ..ops.costs import compute_cost
 from .batch_checks import check_batch
 from .choosing import Answers, choosing
-from .layer_checks import rehearse, rehearse_loss
+from .layer_checks import numpy_seeded, rehearse, rehearse_loss
 from .network import Network
 
 Gaps = dict[str, float]
@@ -47,14 +47,19 @@ def gradient_check(
             return check_network(model, X, Y)
         if X is None or Y is None or parameters is None:
             raise ValueError(
-                "gradient_check takes a layer, such as Leaky(); or a network; or a function "
-                f"with its X, Y and parameters. But it got only {model!r}."
+                "gradient_check takes a layer, such as Leaky(); a network, with its loss; or "
+                f"a function with its X, Y and parameters. But it got only {model!r}."
             )
         return check_model(model, np.asarray(X), np.asarray(Y), parameters, cost)
 
 
 def gaps(cost: Callable[[], float], arrays: dict[str, Array], exact: dict[str, Array]) -> Gaps:
     """`cost` reads the arrays. Of a large array, only some entries are tried."""
+    if abs(cost() - cost()) > 1e-12:
+        raise ValueError(
+            "the cost changes from call to call, so its slope cannot be measured. "
+            "A layer should draw its random numbers from mode.random."
+        )
     found, random = {}, np.random.default_rng(0)
     for name, W in arrays.items():
         places = random.permutation(W.size)[:MOST]
@@ -106,9 +111,9 @@ def loosened(layers: list[Layer], random: np.random.Generator) -> dict[str, Arra
     """Make the parameters float64, and move them off 0 and 1, where mistakes can hide."""
     inside = dict(walk(flattened(layers)))
     for layer in inside.values():
-        for name, value in layer.parameters.items():
-            noise = random.normal(0, 0.1 * (float(np.std(value)) or 1), np.shape(value))
-            layer.parameters[name] = np.array(value + noise, float)
+        layer.convert("float64")
+        for value in layer.parameters.values():
+            value += random.normal(0, 0.1 * (float(value.std()) or 1), value.shape)
     return flattened({path: layer.parameters for path, layer in inside.items()})
 
 
@@ -124,11 +129,16 @@ def check_layer(layer: Layer, shape: Shape | None) -> Gaps:
         raise ValueError(f"{error}\n{fix}") from error
     parameters = loosened(body.layers, random)
     A, dZ = random.normal(size=(*body.shapes[0], M)), random.normal(size=(*output, M))
-    dA, nested = body.backward(dZ, body.forward(A, training())[1])
+
+    def forward() -> tuple[Array, Any]:
+        with numpy_seeded(0):
+            return body.forward(A, training())
+
+    dA, nested = body.backward(dZ, forward()[1])
     exact = flattened(nested["layers"]) | {"input": dA / M}
 
     def total() -> float:
-        return float(np.sum(body.forward(A, training())[0] * dZ) / M)
+        return float(np.sum(forward()[0] * dZ) / M)
 
     found = gaps(total, {"input": A} | parameters, exact)
     return {name.removeprefix("0."): gap for name, gap in found.items()}

@@ -3,7 +3,8 @@
 It is done once, on copies, so the textbook's loops need no checks of their own.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,21 @@ class LayerFault(ValueError):
     """Its message already names the layer, so the blocks around it leave it alone."""
 
 
+@contextmanager
+def numpy_seeded(seed: Any) -> Iterator[None]:
+    """Lend out the generator behind np.random.rand and its like, so that they repeat too."""
+    before = np.random.get_state()
+    np.random.seed(seed)
+    try:
+        yield
+    finally:
+        np.random.set_state(before)
+
+
+def are_ours(layers: Sequence[Layer]) -> bool:
+    return all(type(layer) in LAYERS.values() for _, layer in walk(flattened(layers)))
+
+
 def check_kinds(layers: Sequence[Any]) -> None:
     for layer in layers:
         if not isinstance(layer, Layer):
@@ -29,7 +45,7 @@ def check_kinds(layers: Sequence[Any]) -> None:
 
 def rehearse(layers: Sequence[Layer], shape: Shape, *, backward: bool) -> None:
     """Build copies of the layers, and run them forward and perhaps backward."""
-    if all(type(layer) in LAYERS.values() for _, layer in walk(flattened(layers))):
+    if are_ours(layers):
         return
     body, random, seen = Sequential(layers), np.random.default_rng(0), set()
     for path, layer in walk(flattened(body.layers)):
@@ -37,8 +53,8 @@ def rehearse(layers: Sequence[Layer], shape: Shape, *, backward: bool) -> None:
             raise LayerFault(f"layer {path}, {layer}, is listed twice. Make a new one each time.")
         seen.add(id(layer))
         Watcher(path, layer)
-    body.build(shape, random)
-    with np.errstate(all="ignore"):
+    with np.errstate(all="ignore"), numpy_seeded(0):
+        body.build(shape, random)
         Z, _ = body.forward(A := random.random((*shape, M)), Mode(training=False))
         if backward:
             Z, caches = body.forward(A, Mode(training=True))
@@ -136,7 +152,10 @@ class Watcher:
                         "with a list of them for a list of layers."
                     )
                 raise self.fault(f"backward gave no gradient for {name}. {fix}")
-            if np.shape(gradients[name]) != np.shape(value):
+            if np.shape(gradients[name]) != np.shape(value) and (
+                np.ndim(gradients[name]),
+                np.size(value),
+            ) != (0, 1):
                 raise self.fault(
                     f"the gradient for {name} must have shape {np.shape(value)}, but has shape "
                     f"{np.shape(gradients[name])}. Take the mean over the examples, with keepdims."

@@ -1,6 +1,7 @@
 """The door to a network: check its layers and its input, and answer quickly."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from functools import cached_property
 from typing import Any
 
@@ -18,7 +19,7 @@ from ..nets.layer import Mode, flattened, walk
 from ..ops import Array
 from .choosing import Answers, choosing, may_skip
 from .dense_checks import as_numbers, check_finite
-from .layer_checks import check_kinds, rehearse
+from .layer_checks import are_ours, check_kinds, numpy_seeded, rehearse
 
 
 class Network(network.Network):
@@ -49,7 +50,8 @@ class Network(network.Network):
         check_kinds(layers := list(layers))
         rehearse(layers, network.first_shape(input_shape), backward=False)
         options: dict[str, Any] = {"pixel_range": pixel_range, "seed": seed, "dtype": dtype}
-        super().__init__(layers, input_shape, loss=loss, **options)
+        with nullcontext() if are_ours(layers) else numpy_seeded([seed, 3]):
+            super().__init__(layers, input_shape, loss=loss, **options)
         self.as_built = list(self.layers)
         if len(self.shapes[-1]) != 1:
             raise ValueError(
@@ -77,7 +79,8 @@ class Network(network.Network):
         return on_tape(self.quick_body) if may_skip(*SKIPPED) else self.quick_body
 
     def forward(self, examples: Array, mode: Mode) -> tuple[Array, Any]:
-        return self.chosen_body().forward(self.inputs(examples), mode)
+        with nullcontext() if self.slicer.ours else numpy_seeded(mode.random.integers(2**32)):
+            return self.chosen_body().forward(self.inputs(examples), mode)
 
     def backward(self, dZ: Array, caches: Any) -> dict[str, Array]:
         return flattened(self.chosen_body().backward(dZ, caches)[1]["layers"])
