@@ -79,7 +79,7 @@ class Student:
         waits, end = [], time.perf_counter() + seconds
         time.sleep(self.random.uniform(0, 2))
         while (start := time.perf_counter()) < end:
-            state, before = {"value": 10 ** self.random.uniform(-2, 0.5)}, self.frames
+            state, before = {"index": self.random.randint(10, 35)}, self.frames  # rates 0.01 to 3
             self.send("comm_msg", comm_id=self.slider, data={"method": "update", "state": state})
             if self.frames > before:  # a move to the same stop brings nothing
                 waits.append(time.perf_counter() - start)
