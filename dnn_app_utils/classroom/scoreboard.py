@@ -39,7 +39,10 @@ def scoreboard(runs: Any, test: Data | None = None) -> None:
         tables.setdefault(type(result), []).append([*row, seconds])
         warnings += [f"* {name}: {warning}"] if warning else []
     for kind, rows in tables.items():
-        show_table(["model", "data", *HEADERS[kind], "parameters", "training"], rows)
+        header = ["model", "data", *HEADERS[kind], "parameters", "training"]
+        filled = [column for column in zip(header, *rows, strict=True) if any(column[1:])]
+        first, *rest = zip(*filled, strict=True)
+        show_table(first, rest)
     for line in warnings:
         print(line)
 

@@ -55,13 +55,14 @@ class LabPage:
     def next_frame(self, action):
         count = len(self.frames())
         action()
-        self.page.wait_for_function(f"shown.length > {count}")
+        self.page.wait_for_function(f"shown.length > {count}", polling=50)
 
     def settle(self):
         """Wait until no lab has a frame to come."""
         self.page.wait_for_function(
             f"""{KERNEL}.status === 'idle' && !document.querySelector('.dnn-lab [aria-busy=true]')
-            && performance.now() - shown.at(-1) > 300"""
+            && performance.now() - shown.at(-1) > 300""",
+            polling=200,
         )
 
     def press(self, element, across=0.5, down=0.5):

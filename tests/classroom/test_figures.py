@@ -130,6 +130,7 @@ def test_the_scoreboard_takes_runs_networks_and_quantities(digits, shown, capsys
     capsys.readouterr()
     dnn.scoreboard({"net": run.network, "saved": run.best, "untrained": dnn.mlp()}, run.test)
     assert shown[-1]["text/plain"].count(f"{run.test_score().correct}/{len(run.test)}") == 2
+    assert "training" not in shown[-1]["text/plain"]  # no network has a time
     assert capsys.readouterr().out.startswith("* untrained: This did not learn")
     with pytest.raises(ValueError, match="no test set of its own"):
         dnn.scoreboard([run.network])

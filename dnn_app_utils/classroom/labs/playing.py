@@ -94,7 +94,7 @@ class PlayingLab(Lab):
 
     def advance(self) -> None:
         if self.behind:  # where frames are slow to travel, do more for each
-            self.work = min(0.2, max(WORK, perf_counter() - self.drawn_at))
+            self.work = min(0.2, max(WORK, (perf_counter() - self.drawn_at) / 2))
         self.go_to(self.time.value // self.stride + (self.playing and not self.behind))
 
     def refresh(self, complete: bool = False) -> None:
