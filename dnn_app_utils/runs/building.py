@@ -7,12 +7,13 @@ from math import prod, sqrt
 import numpy as np
 
 from ..data.files.digits import looks_like_mnist
-from ..nets import Dense, Layer, Loss, MeanSquaredError, ReLU, Standardize
+from ..nets import CrossEntropy, Dense, Layer, Loss, MeanSquaredError, ReLU, Sigmoid, Standardize
 from .models import catnet, from_dense, lenet, mlp, softmax_regression
 from .network import Network
 from .parts import Parts, is_course_cats
 from .published import DENSE_RECIPES
 from .recipes import GENERAL, Recipe
+from .rescaled import scaled_for
 
 Model = str | Network | Sequence[Layer]
 NETWORKS: dict[str, Callable[..., Network]] = {
@@ -88,6 +89,12 @@ def check_fit(network: Network, parts: Parts) -> None:
         if classes is None:
             fix = "has a quantity to predict. Use loss=dnn.MeanSquaredError()"
         raise ValueError(f"the loss is {type(network.loss).__name__}, but the data {fix}.")
+    if (
+        type(network.loss) is CrossEntropy
+        and network.layers
+        and type(network.layers[-1]) is Sigmoid
+    ):
+        raise ValueError("the loss applies the sigmoid itself, so leave out the last Sigmoid().")
     if (network.class_count != len(classes)) if classes else outputs != 1:
         has = f"{len(classes)} classes" if classes else "one quantity to predict"
         raise ValueError(
@@ -97,7 +104,7 @@ def check_fit(network: Network, parts: Parts) -> None:
 
 
 def learn_scaling(network: Network, parts: Parts) -> None:
-    """Fill in a first Standardize and a MeanSquaredError, unless the user already has."""
+    """Fill in a first Standardize and the loss's scale, unless the user already has."""
     first, loss = network.layers[0], network.loss
     if type(first) is Standardize:
         mean, spread = first.statistics["mean"], first.statistics["spread"]
@@ -110,7 +117,5 @@ def learn_scaling(network: Network, parts: Parts) -> None:
             mean[...] = A.mean(axis=axes, keepdims=True, dtype=float)
             # One spread for all, or a pixel that is nearly always blank would be blown up.
             spread[...] = (A - mean).std(dtype=float) or 1
-    unscaled = type(loss) is MeanSquaredError and (loss.mean, loss.spread) == (0, 1)
-    if unscaled and isinstance(network.layers[-1], Dense):  # a last Sigmoid sets its own range
-        targets = parts.data.labels[parts.rows]
-        network.loss = MeanSquaredError(float(targets.mean()), float(targets.std()))
+    if not loss.classifies and isinstance(network.layers[-1], Dense):  # others set their own range
+        network.loss = scaled_for(loss, parts.data.labels[parts.rows])

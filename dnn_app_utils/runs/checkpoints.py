@@ -32,6 +32,7 @@ class Checkpoint:
     columns: Columns | None = field(default=None, repr=False)  # learned from training rows
     seconds: float = field(default=0.0, repr=False)  # of training
     warning: str = ""  # if the run did not learn, or is unfinished
+    optimizer_attributes: dict[str, Any] = field(default_factory=dict, repr=False)  # of your own
 
     def __post_init__(self) -> None:
         if len(names := [] if self.classes is None else self.classes) != self.network.class_count:
@@ -112,6 +113,10 @@ def take_apart(checkpoint: Checkpoint) -> Contents:
         "history": [asdict(end) for end in checkpoint.history],
         "settings": checkpoint.settings,
         "optimizer_steps": checkpoint.optimizer_steps,
+        "optimizer_attributes": {
+            name: describe(value, f"the optimiser's attribute {name!r}")
+            for name, value in checkpoint.optimizer_attributes.items()
+        },
         "random_state": checkpoint.random_state,
         "seconds": checkpoint.seconds,
         "warning": checkpoint.warning,
@@ -134,6 +139,8 @@ def assemble(contents: Contents, own: dict[str, type]) -> Checkpoint:
         EndPass(**end | {"validation": end["validation"] and Evaluation(**end["validation"])})
         for end in fields["history"]
     ]
+    attributes = fields.get("optimizer_attributes", {})
+    fields["optimizer_attributes"] = {k: remake(value, own) for k, value in attributes.items()}
     if fields.get("pictures"):
         fields["pictures"] = Preparation.from_json(json.dumps(fields["pictures"]))
     if fields.get("columns"):

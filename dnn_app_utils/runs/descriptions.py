@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from ..nets import LAYERS, LOSSES, Layer, Loss
+from .rescaled import Rescaled
 
-COURSE: dict[str, type] = {**LAYERS, **LOSSES}
+COURSE: dict[str, type] = {**LAYERS, **LOSSES, "Rescaled": Rescaled}
 
 
 def describe(value: Any, owner: str = "") -> Any:

@@ -8,7 +8,7 @@ from ..ops import Array
 from .checkpoints import Checkpoint
 from .parts import Parts
 from .run import predictions
-from .scores import quantity_score, rounded
+from .scores import quantity_score
 from .verdicts import baseline_cost, judge, one_answer
 
 SAMPLE = 1000
@@ -50,11 +50,6 @@ def beats_guessing(answers: Array, labels: Array, classifies: bool) -> bool:
 def cause(best: Checkpoint, history: list[EndPass], examples: Array, labels: Array) -> str:
     loss, Z = best.network.loss, best.network.scores(examples)
     baselines = {CrossEntropy: baseline_cost(labels), MeanSquaredError: 1.0}
-    if not loss.classifies and type(loss) not in baselines and abs(labels).mean() > 30:
-        return (
-            f"the targets are around {rounded(float(np.median(labels)))}, and a network's outputs "
-            "begin near 1. Have your loss scale the targets, as MeanSquaredError does."
-        )
     identical = np.isclose(Z, np.median(Z, axis=1, keepdims=True), rtol=1e-9, atol=0).all(axis=0)
     verdict = judge(
         [end.cost for end in history],

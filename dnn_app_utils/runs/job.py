@@ -11,6 +11,7 @@ import numpy as np
 from ..fast.threads import read_ahead
 from ..nets.augmentation import augment
 from ..nets.events import EndBatch, EndPass, Handler, best_pass
+from ..nets.optimizers import Optimizer
 from ..nets.readers import Reader, batch, mini_batches, reader, shuffle
 from ..nets.styles import mix_in, other_styles
 from ..ops.costs import balanced_weights
@@ -64,8 +65,7 @@ class Job:
         random = np.random.default_rng([plan.seed, 1])
         batches = self.batches(random, trainer)
         if start.history:
-            optimizer.steps = start.optimizer_steps
-            optimizer.state = deepcopy(start.optimizer_state)
+            remind(optimizer, start)
             random.bit_generator.state = start.random_state or random.bit_generator.state
             trainer.history = list(start.history)
 
@@ -75,6 +75,7 @@ class Job:
                     trainer.history,
                     optimizer_steps=optimizer.steps,
                     optimizer_state=deepcopy(optimizer.state),
+                    optimizer_attributes=deepcopy(attributes(optimizer)) if plan.optimizer else {},
                     random_state=dict(random.bit_generator.state),
                 )
                 is_best = best_pass([*self.best.history[-1:], event]) is event
@@ -112,3 +113,19 @@ class Job:
     def snapshot(self, history: list[EndPass], **state: Any) -> Checkpoint:
         network, seconds = deepcopy(self.network), perf_counter() - self.started
         return replace(self.last, network=network, history=list(history), seconds=seconds, **state)
+
+
+def attributes(optimizer: Optimizer) -> dict[str, Any]:
+    """A user's optimiser may keep its memory in attributes of its own, such as self.velocity."""
+    own = {name: value for name, value in vars(optimizer).items() if name not in ("state", "steps")}
+    return {name: value for name, value in own.items() if not callable(value)}
+
+
+def remind(optimizer: Optimizer, saved: Checkpoint) -> None:
+    """Give a new optimiser all that it remembered when the checkpoint was made."""
+    optimizer.steps, optimizer.state = saved.optimizer_steps, deepcopy(saved.optimizer_state)
+    for name, value in deepcopy(saved.optimizer_attributes).items():
+        if isinstance(held := getattr(optimizer, name, None), dict):
+            held.update(value)  # it may be a defaultdict, and must stay one
+        else:
+            setattr(optimizer, name, value)

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from ..replaceable import Functions
-from .checkpoints import Checkpoint, check_savable
+from .checkpoints import Checkpoint, check_savable, take_apart
 from .choosing import Answers
 from .descriptions import classes_in, describe
 from .folder import RunFolder
@@ -84,6 +84,7 @@ def trial(plan: Plan, start: Checkpoint) -> dict[str, Any]:
     layers = describe([*start.network.layers, start.network.loss])
     job = Job(tiny, deepcopy(start.network), start, start)
     job.run(lambda event: None)
+    take_apart(job.last)  # which refuses what an optimiser remembers, if no file could hold it
     check_savable(job.last)
     result = [*job.network.state.values(), *job.last.optimizer_state.values()]
     result += [job.network.scores(parts.examples[rows], workbook=witness)]

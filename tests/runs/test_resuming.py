@@ -1,5 +1,7 @@
 """A run's folder: stopping, going on, and running a cell again, edited or not."""
 
+from collections import defaultdict
+
 import numpy as np
 import pytest
 
@@ -18,7 +20,15 @@ class Leaky(dnn.Layer):
 
 
 class Averaging(dnn.Optimizer):
+    """It remembers some things where it is asked to, and others in attributes."""
+
+    def __init__(self, learning_rate):
+        super().__init__(learning_rate)
+        self.calls, self.latest = 0, defaultdict(float)
+
     def update(self, W, dW, memory, rate):
+        self.calls += 1
+        dW = self.latest[W.shape] = dW + self.latest[W.shape] / (4 + self.calls % 3)
         memory["sum"], memory["count"] = memory.get("sum", 0) + dW, memory.get("count", 0) + 1
         return W - rate * (dW + memory["sum"] / memory["count"])
 

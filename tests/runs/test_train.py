@@ -134,7 +134,7 @@ def test_a_quantity_is_predicted_in_its_own_units(model, tmp_path):
     assert values == pytest.approx(run.predict(run.test))
 
 
-def test_a_loss_of_your_own_that_needs_scaling_is_told_so():
+def test_a_loss_of_your_own_learns_a_quantity_on_any_scale(tmp_path):
     class Absolute(dnn.Loss):
         def forward(self, Z, Y):
             return abs(Z - Y)[0]
@@ -142,8 +142,13 @@ def test_a_loss_of_your_own_that_needs_scaling_is_told_so():
         def backward(self, Z, Y):
             return np.sign(Z - Y)
 
-    run = dnn.train("softmax", dnn.load_penguins(target="body_mass_g"), loss=Absolute(), passes=2)
-    assert "scale the targets" in run.warning
+    penguins = dnn.load_penguins(target="body_mass_g")
+    run = dnn.train("softmax", penguins, loss=Absolute(), out=tmp_path)
+    assert run.test_score().rmse < run.test_score().baseline / 2
+    assert min(end.validation.cost for end in run.history) == pytest.approx(
+        run.validation_score().mae, rel=1e-4
+    )
+    assert dnn.load_run(tmp_path, penguins, layers=[Absolute]).test_score() == run.test_score()
 
 
 def test_scaling_is_learned_from_the_training_rows_alone():
@@ -169,6 +174,7 @@ def test_scaling_is_learned_from_the_training_rows_alone():
         ("mlp", {"resume": True}, "out="),
         ("mlp", {"loss": dnn.MeanSquaredError()}, "the data has classes"),
         ("transfer", {"passes": 3}, "passes= does not apply"),
+        ([dnn.Dense(10), dnn.Sigmoid()], {}, "leave out the last Sigmoid"),
         ([dnn.Dense(3)], {}, r"End with Dense\(10\)"),
         (dnn.mlp((8, 8)), {}, r"shape \(8, 8\), but the data gives \(28, 28\)"),
         (dnn.mlp, {}, "a list of layers"),
