@@ -37,6 +37,7 @@ def refresh(path: Path) -> None:
 
 if __name__ == "__main__":
     os.environ["DNN_APP_CATS"] = "drawn"
+    os.environ["TQDM_DISABLE"] = "1"  # a progress bar would be saved with the outputs
     load_data()
     for path in map(Path, sys.argv[1:] or sorted(shipped("notebooks").glob("*.ipynb"))):
         print(path.name, flush=True)
