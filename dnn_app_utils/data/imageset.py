@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from .examples import Examples, Indices
+from .examples import Examples, Indices, listed
 from .files.checks import check_size
 from .files.levels import brightened
 from .files.pictures import check_shape, fit, load_photo
@@ -47,6 +47,19 @@ class ImageSet(Examples):
     name: str = ""
     notes: tuple[str, ...] = ()
     origin: Origin = Origin()
+
+    def __post_init__(self) -> None:
+        """A set made by hand may have lists, floats for labels, or numbers for names."""
+        images, labels = np.asarray(self.images), np.asarray(self.labels).ravel()
+        classes = [str(name) for name in self.classes]
+        if len(labels) != len(images) or not np.isin(labels, range(len(classes))).all():
+            raise ValueError(
+                f"expected a label from 0 to {len(classes) - 1} for each of {len(images):,} "
+                f"pictures, but got {len(labels):,} labels: {listed(np.unique(labels).tolist())}. "
+                "A label is its class's position in `classes`."
+            )
+        labels = labels.astype(np.int64, copy=False)
+        vars(self).update(images=images, labels=labels, classes=classes)
 
     def __repr__(self) -> str:
         name = f"{self.name}: " if self.name else ""

@@ -61,3 +61,12 @@ def test_the_summary():
     assert numbered([3, 2], numbered([1, 1])).summary() == (
         "5 grey pictures of 1x1, and 2 more for testing. 2 classes: 0 (3), 1 (2)."
     )
+
+
+def test_a_set_made_by_hand_is_tidied_or_refused():
+    images = np.zeros((4, 2, 2), np.uint8)
+    data = ImageSet(list(images), [0.0, 1.0, 1.0, 0.0], np.arange(2))
+    assert data.classes == ["0", "1"] and data.split(2)[1].labels.dtype == np.int64
+    for labels in ([1, 2, 2, 1], [0, 1, 1], ["a", "b", "a", "b"]):
+        with pytest.raises(ValueError, match="a label from 0 to 1 for each of 4"):
+            ImageSet(images, labels, ["a", "b"])

@@ -202,3 +202,14 @@ def test_bad_archives(tmp_path, scratch, monkeypatch, name):
     path.write_bytes(path.read_bytes()[:-60])
     with pytest.raises(ValueError, match="incomplete"):
         load_images(path)
+
+
+def test_a_test_folder_beside_the_classes_is_no_class(tmp_path):
+    assert counts(load_images(build(tmp_path / "a", "*/1.png", "test_images/#.png"))) == [2]
+    assert counts(load_images(build(tmp_path / "b", "*/1.png", "test/*/1.png"))) == [2, 2]
+    assert "test tube" in load_images(build(tmp_path / "c", "*/1.png", "test tube/#.png")).classes
+
+
+def test_figures_saved_with_a_run_are_no_class(tmp_path):
+    build(tmp_path, "*/1.png", "runs/mlp/#.png", "runs/mlp/best.h5")
+    assert counts(load_images(tmp_path)) == [2]

@@ -66,9 +66,10 @@ def test_emnist_is_put_upright(tmp_path):
 def test_other_arrays(tmp_path):
     colour = np.stack([STEPS * 15, STEPS, STEPS], axis=-1)
     np.savez(tmp_path / "a.npz", images=colour.transpose(0, 3, 1, 2), labels=np.eye(2)[LABELS])
-    np.savez(tmp_path / "b.npz", STEPS.reshape(6, -1) * 15, np.array(["no", "yes"])[LABELS])
+    grey = np.tile(STEPS * 15, (1, 2, 2))
+    np.savez(tmp_path / "b.npz", grey.reshape(6, -1), np.array(["no", "yes"])[LABELS])
     a, b = (load_images(tmp_path / name) for name in ("a.npz", "b.npz"))
-    assert (a.images == colour).all() and (b.images == STEPS * 15).all()
+    assert (a.images == colour).all() and (b.images == grey).all()
     assert (a.labels == LABELS).all() and (b.labels == LABELS).all() and b.classes == ["no", "yes"]
 
 

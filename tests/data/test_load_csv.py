@@ -52,6 +52,7 @@ FORMS = {
     "numbered header": [",".join(map(str, range(17))), *table(header=None)],
     "notes": [f'{line},"a, b"' for line in table()],
     "columns reversed": [",".join(line.split(",")[::-1]) for line in table()],
+    "joined, each with a mark": [*table()[:3], "\ufeff" + table()[0], *table()[3:]],
     "header repeated": table()[:3] + table()[:1] + table()[3:],
 }
 
@@ -76,7 +77,7 @@ def test_other_forms(tmp_path, form):
         (table(images=IMAGES[:, :3, :2]), "shape="),
         (["length,width,height,mass,species", "5.1,3.5,1.4,0.2,setosa"], "load_table"),
         (table()[:1], "isn't the data"),
-        (["<!DOCTYPE html>"], "web page"),
+        (["", "<!DOCTYPE html>"], "web page"),
     ],
 )
 def test_faults_are_named(tmp_path, lines, message):
@@ -131,3 +132,18 @@ def test_counts_in_the_names_may_differ_and_a_small_sample_may_miss_a_class(tmp_
 def test_signs_can_be_classes(tmp_path, header):
     assert read(tmp_path, table(["-", "#", "+", "-"], header=header)).classes == ["#", "+", "-"]
     assert read(tmp_path, table(["1", "-", "2", "-"], header=header)).classes == ["-", "1", "2"]
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_a_long_file_is_read_in_blocks(tmp_path, newline):
+    images = np.random.default_rng(0).integers(0, 256, (700, 28, 28))
+    lines = table(np.arange(700) % 3, images)
+    lines[0] = lines[0].replace("pixel", "")  # a header of numbers, which is repeated
+    lines[300:300] = [lines[0]]
+    (path := tmp_path / "long.csv").write_text(newline.join(lines), newline="")
+    data = load_images(path)
+    assert (data.images == images).all() and (data.labels == np.arange(700) % 3).all()
+    lines[650] += ",1" * 20
+    path.write_text(newline.join(lines), newline="")
+    with pytest.raises(ValueError, match="line 651"):
+        load_images(path)

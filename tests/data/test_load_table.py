@@ -220,3 +220,56 @@ def test_the_penguins():
     assert mass.classes is None and len(mass) == 342 and mass.labels[0] == 3750
     train, test = mass.train_test()
     assert len(test) == 68 and not set(train.rows.index) & set(test.rows.index)
+
+
+def rows_of(header, row, count=60):
+    return "\n".join([header, *map(row, range(count))])
+
+
+def test_y_beside_x_is_a_coordinate(tmp_path):
+    text = rows_of("x,y,label", lambda i: f"{i / 7},{i / 3},{i % 2}")
+    assert read(tmp_path, text).target == "label"
+    with pytest.raises(ValueError, match="target="):
+        read(tmp_path, text.replace("label", "colour"))
+    assert read(tmp_path, rows_of("x,y", lambda i: f"{i},{i / 3}")).target == "y"
+
+
+def test_a_column_called_label_may_number_many_classes(tmp_path):
+    text = rows_of("size,label", lambda i: f"{i / 7},{i % 26}")
+    assert len(read(tmp_path, text).classes) == 26
+    assert read(tmp_path, text.replace("label", "age"), target="age").classes is None
+
+
+def test_a_sign_among_numbers_is_a_class_if_classes_are_asked_for(tmp_path):
+    text = rows_of("size,label", lambda i: f"{i / 7},{'12-'[i % 3]}")
+    assert read(tmp_path, text, task="classes").classes == ["-", "1", "2"]
+
+
+def test_a_quantity_may_depend_on_a_count_of_days(tmp_path):
+    text = rows_of("day,rain,y", lambda i: f"{i + 1},{i % 3},{i * 1.5}")
+    assert list(read(tmp_path, text).rows) == ["day", "rain"]
+
+
+def test_a_frame_s_columns_may_be_named_by_numbers():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(9, 4)), columns=[1, 2, 3, 4])
+    table = load_table(frame, target=np.int64(2), ignore=[3])
+    assert list(table.rows) == ["1", "4"] and np.allclose(table.labels, frame[2])
+    with pytest.raises(ValueError, match="found 'inf'"):
+        Columns.learn(table).apply(table.rows.assign(**{"4": np.inf}))
+
+
+def test_a_square_number_of_features_with_a_quantity_is_a_table(tmp_path):
+    header = ",".join(f"f{j}" for j in range(64)) + ",price"
+    (tmp_path / "a.csv").write_text(rows_of(header, lambda i: f"{i % 9}," * 64 + f"{i / 4}"))
+    assert load_set(tmp_path / "a.csv", label_column="price").classes is None
+
+
+def test_a_table_in_arrays_is_not_folded_into_pictures(tmp_path):
+    np.savez(tmp_path / "iris.npz", X=np.eye(4), y=[0, 1, 0, 1])
+    with pytest.raises(ValueError, match="looks like a table"):
+        load_set(tmp_path / "iris.npz")
+
+
+def test_a_header_may_take_two_lines(tmp_path):
+    with pytest.raises(ValueError, match="line 5"):
+        read(tmp_path, '"mass\n(g)",y\n1.5,a\n2.5,b\noops,a\n4.5,b')

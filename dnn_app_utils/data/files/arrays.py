@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from ..imageset import ImageSet
 from .checks import check_size, not_the_data
 from .labels import Part, labelled
-from .unflatten import fills_picture, unflatten
+from .unflatten import FEWEST_PIXELS, fills_picture, unflatten
 
 HOLDS = {  # what an array holds, by its name without "train", "test" and "set"
     "x": "x|images?|imgs?|data|arr0",
@@ -101,6 +101,11 @@ def parts_of(path: Path, arrays: Arrays) -> list[Part]:
     parts = []
     for part in ("train", "test"):
         if (images := arrays.get((part, "x"))) is not None:
+            if images.ndim == 2 and images.shape[1] < FEWEST_PIXELS:
+                raise ValueError(
+                    f"{path} has only {images.shape[1]} numbers for each example, so it looks like "
+                    "a table. Save it as CSV; or if they are pixels, as (m, height, width)."
+                )
             if images.ndim == 2 and images.size and fills_picture(images.shape[1], None):
                 images = unflatten(path, images, None)
             parts.append(Part(path, images, labels_of(path, arrays[part, "y"])))

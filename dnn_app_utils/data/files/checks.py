@@ -1,7 +1,12 @@
 """What every reader checks: that a file is there, is what it claims, and is not too large."""
 
+import gzip
 import math
 import os
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BufferedIOBase
 from pathlib import Path
 
 MAX_SET_BYTES = 2 * 1024**3  # MNIST takes 0.05 GiB, and CIFAR-10 0.17
@@ -24,6 +29,16 @@ def check_size(source: Path | str, shape: tuple[int, ...], itemsize: int = 1) ->
             f"{MAX_SET_BYTES / 1024**3:g} GiB. Use fewer or smaller examples; "
             "if it should be small, the file is damaged."
         )
+
+
+@contextmanager
+def unzipped(path: Path, expected: str) -> Iterator[BufferedIOBase]:
+    """Open a file, gzipped or not. Browsers unzip a download, but may keep its name."""
+    with path.open("rb") as raw:
+        try:
+            yield gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(b"\x1f\x8b") else raw
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise not_the_data(path, expected) from error
 
 
 def not_the_data(path: Path, expected: str) -> ValueError:

@@ -10,7 +10,7 @@ from .sheet import Sheet
 from .words import words_in
 
 
-def feature_kinds(sheet: Sheet, cells: pd.DataFrame, form: Form) -> dict[str, str]:
+def feature_kinds(sheet: Sheet, cells: pd.DataFrame, form: Form, quantity: bool) -> dict[str, str]:
     """The kind of each useful column. `form` gets their units, and the sheet's notes the rest."""
     kinds, left_out = {}, []
     for i, column in cells.items():
@@ -31,7 +31,7 @@ def feature_kinds(sheet: Sheet, cells: pd.DataFrame, form: Form) -> dict[str, st
             left_out.append(f"{name} (no name)")
         elif kind == "word" and many and different > len(filled) / 2:
             left_out.append(f"{name} (ids or free text)")
-        elif i == 0 and cells.shape[1] > 1 and counts_rows(column):
+        elif i == 0 and not quantity and cells.shape[1] > 1 and counts_rows(column):
             left_out.append(f"{name} (row numbers)")
         elif kind == "date" and name not in form.day_first and len(unclear_dates(column)):
             left_out.append(f"{name} (can't tell day from month: write dates as 2024-12-31)")
@@ -48,7 +48,7 @@ def feature_kinds(sheet: Sheet, cells: pd.DataFrame, form: Form) -> dict[str, st
 
 
 def counts_rows(cells: pd.Series) -> bool:
-    """Row numbers give the class away in a sorted file, and mean nothing in a new one."""
+    """Row numbers give the class away in a sorted file. Beside a quantity they may be the day."""
     found = numbers(cells, ".")
     steps = found.diff().iloc[1:]
-    return len(cells) >= 20 and found.iloc[0] <= 1 and (steps == 1).mean() > 0.9
+    return len(cells) >= 20 and found.iloc[0] in (0, 1) and (steps == 1).mean() > 0.9

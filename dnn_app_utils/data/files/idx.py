@@ -1,16 +1,14 @@
 """IDX, the format of MNIST: a few bytes that give the shape, and then the numbers."""
 
-import gzip
 import re
 import struct
-import zlib
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..imageset import ImageSet
-from .checks import check_size, not_the_data
+from .checks import check_size, not_the_data, unzipped
 from .labels import Part, labelled
 
 IDX_NAME = re.compile(r"(.*?)(images|labels)[-._]idx\d(?:[-._]ubyte)?(?:\.gz)?", re.IGNORECASE)
@@ -40,10 +38,8 @@ def partner(path: Path, kind: str) -> Path:
 
 def read_array(path: Path) -> NDArray:
     """One IDX file, gzipped or not, read straight into its array."""
-    with path.open("rb") as raw:
-        zipped = raw.read(2) == b"\x1f\x8b"  # browsers unzip a download but may keep its name
     try:
-        with gzip.open(path) if zipped else path.open("rb") as file:
+        with unzipped(path, "a whole IDX file") as file:
             zeros, code, ndim = struct.unpack(">HBB", file.read(4))
             if zeros != 0 or code not in TYPES or not 1 <= ndim <= 4:
                 raise not_the_data(path, "an IDX file")
@@ -56,7 +52,7 @@ def read_array(path: Path) -> NDArray:
             data = bytearray()
             while len(data) <= expected and (chunk := file.read(CHUNK)):
                 data += chunk
-    except (EOFError, struct.error, zlib.error, gzip.BadGzipFile) as error:
+    except struct.error as error:
         raise not_the_data(path, "a whole IDX file") from error
     if len(data) != expected:
         problem = "incomplete" if len(data) < expected else "longer than its header says"

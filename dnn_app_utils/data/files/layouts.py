@@ -1,9 +1,10 @@
 """Which folders are the training part and the test part, and which are the classes?"""
 
+from dataclasses import replace
 from itertools import combinations
 
 from ..examples import listed
-from .tree import Folder, is_plain, role
+from .tree import Folder, is_only_test, is_plain, role
 
 Parts = dict[str, list[Folder]]  # by role; each of the folders holds classes, or pictures
 
@@ -18,6 +19,11 @@ def find_parts(root: Folder, notes: list[str]) -> Parts:
         if others := [folder.name for folder in root.folders if folder not in used]:
             notes.append(f"Left out {listed(others)}, beside the training and test folders.")
         return {name: list(map(unwrapped, folders)) for name, folders in parts.items()}
+
+    if tests := [folder for folder in root.folders if is_only_test(folder.name)]:
+        classes = [folder for folder in root.folders if folder not in tests]
+        if len(classes) > 1:  # cat, dog and test
+            return find_parts(replace(root, folders=classes), notes) | {"test": tests}
 
     # Was the folder above the set named?
     nested = [folder for folder in root.folders if class_names(folder)]

@@ -11,6 +11,7 @@ from .finding import kind_of
 from .kinds import is_id
 from .sheet import PICTURE_LABELS, Sheet
 from .tree import SUFFIXES, Folder, role
+from .unflatten import FEWEST_PIXELS
 from .words import spellings
 
 Listing = dict[Path, tuple[str, str]]  # for each picture, its class and the role of its table
@@ -19,7 +20,7 @@ Listing = dict[Path, tuple[str, str]]  # for each picture, its class and the rol
 def names_pictures(sheet: Sheet) -> bool:
     """A table that also holds the pixels needs no files."""
     suffixes = {PurePosixPath(cell).suffix.lower() for cell in sheet.head[0]}
-    return len(sheet.names) < 64 and bool(suffixes & SUFFIXES)
+    return len(sheet.names) < FEWEST_PIXELS and bool(suffixes & SUFFIXES)
 
 
 def read_listings(

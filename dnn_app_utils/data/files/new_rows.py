@@ -25,7 +25,9 @@ def read_new_rows(
     if isinstance(rows, pd.DataFrame) and all(
         name in rows and rows[name].dtype.kind == DTYPES[kind] for name, kind in kinds.items()
     ):
-        return rows[list(kinds)]
+        chosen = rows[list(kinds)]
+        if not np.isinf(chosen.select_dtypes("floating")).any(axis=None):  # else, name the cell
+            return chosen
     sheet = open_like(source_of(rows), form, encoding)
     return conformed(sheet, sheet.cells(), kinds, form)
 

@@ -10,9 +10,7 @@ from ..examples import listed
 from .cells import readings
 from .kinds import is_id
 from .sheet import PICTURE_LABELS, Sheet
-from .unflatten import fills_picture
-
-FEWEST_PIXELS = 64  # a file with fewer columns of numbers is taken for a table
+from .unflatten import FEWEST_PIXELS, fills_picture
 
 
 def holds_pixels(sheet: Sheet, label: int | str | None) -> bool:
@@ -21,6 +19,8 @@ def holds_pixels(sheet: Sheet, label: int | str | None) -> bool:
         return True
     at = None if label is None else sheet.position(label)
     labels = sheet.likely_labels(PICTURE_LABELS) if at is None else [at]
+    if any(n % 1 for i in labels for row in sheet.head for n in readings(row[i]).values()):
+        return False  # the target is a quantity
     count = len(set(pixel_columns(sheet)) - set(labels))
     counts = [count] if labels else [count, count - 1]
     return any(n >= FEWEST_PIXELS and fills_picture(n, None) for n in counts)

@@ -1,6 +1,7 @@
 """CSV files with a picture in each row: its label, and its pixels from left to right and down."""
 
 import re
+import warnings
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,12 +14,10 @@ from .cells import GAPS, is_gap, numbers, readings
 from .checks import check_size
 from .kinds import fault
 from .labels import Part, labelled
-from .pixel_columns import FEWEST_PIXELS, label_column, packed_columns, pixel_columns, without_label
+from .pixel_columns import label_column, packed_columns, pixel_columns, without_label
 from .sheet import PICTURE_LABELS, Sheet
-from .unflatten import check_count, fills_picture, unflatten
+from .unflatten import FEWEST_PIXELS, Shape, check_count, fills_picture, unflatten
 from .words import spellings
-
-Shape = tuple[int, ...] | None
 
 
 def read_pixel_rows(
@@ -56,15 +55,22 @@ def read_part(sheet: Sheet, label: int | str | None, shape: Shape) -> Part | Non
         return None
     check_count(path, count - (at is None), shape)
 
-    blocks, labels = [], []
-    for block in sheet.blocks(as_text=[] if at is None else [at]):
-        cells = block[pixels]
-        values = unpacked(sheet, cells[packed[0]], count) if packed else pixel_values(sheet, cells)
+    blocks, labels, size = [], [], 0
+    for first, lines in sheet.blocks():
+        try:
+            values, cells = plain_rows(sheet, first, lines, pixels, at)
+        except ValueError:
+            block = sheet.parse(first, lines, as_text=[] if at is None else [at])
+            cells = block[pixels[0] if at is None else at]
+            if packed:
+                values = unpacked(sheet, block[packed[0]], count)
+            else:
+                values = pixel_values(sheet, block[pixels])
         small = values.clip(0, 255).astype(np.uint8)  # a byte each, if they can be
         blocks.append(np.ascontiguousarray(small if (small == values).all() else values))
-        labels.append(block[pixels[0] if at is None else at])
-        check_size(path, (sum(each.nbytes for each in blocks),))
-    values, cells = np.concatenate(blocks), pd.concat(labels)
+        labels.append(cells)
+        check_size(path, (size := size + blocks[-1].nbytes,))
+    values, cells = joined(blocks), pd.concat(labels)
     if at is None:
         values, found = without_label(sheet, values)
         cells = pd.Series(found, cells.index).astype(str)
@@ -75,6 +81,38 @@ def read_part(sheet: Sheet, label: int | str | None, shape: Shape) -> Part | Non
     return Part(
         path, unflatten(path, values, shape), cells.to_numpy(object), cells.index.to_numpy()
     )
+
+
+def joined(blocks: list[NDArray]) -> NDArray:
+    """np.concatenate, but each block is let go once it is copied, to halve the memory."""
+    end = sum(map(len, blocks))
+    whole = np.empty((end, blocks[0].shape[1]), np.result_type(*{each.dtype for each in blocks}))
+    while blocks:
+        block = blocks.pop()
+        whole[end - len(block) : end] = block
+        end -= len(block)
+    return whole
+
+
+def plain_rows(
+    sheet: Sheet, first: int, lines: list[bytes], pixels: list[int], at: int | None
+) -> tuple[NDArray, pd.Series]:
+    """Pixels and labels, three times as quickly as pandas. Anything untidy is a ValueError."""
+    labels: list[str] = []
+
+    def keep_label(cell: str) -> int:
+        labels.append(cell.strip(' "'))
+        return 0
+
+    others: dict = dict.fromkeys(set(range(len(sheet.names))) - set(pixels), len)
+    others |= {} if at is None else {at: keep_label}
+    with warnings.catch_warnings(action="ignore"):  # that all the lines are blank
+        values = np.loadtxt(
+            lines, np.float32, None, sheet.separator, others, encoding="utf-8", quotechar='"'
+        )
+    if values.shape != (len(lines), len(sheet.names)) or not np.isfinite(values).all():
+        raise ValueError
+    return values.take(pixels, axis=1), pd.Series(labels or "", range(first, first + len(lines)))
 
 
 def unpacked(sheet: Sheet, cells: pd.Series, count: int) -> NDArray:

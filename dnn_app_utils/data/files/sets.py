@@ -14,8 +14,7 @@ from .finding import Found, located, twin_of
 from .folders import read_folders
 from .idx import partner, read_idx
 from .tree import scan
-
-Shape = tuple[int, ...] | None
+from .unflatten import Shape
 
 
 def load_images(

@@ -11,15 +11,18 @@ import pandas as pd
 from ..examples import listed
 from ..table import Form, Table
 from .cells import GAPS, NO_NUMBER, is_gap
+from .checks import MAX_CLASSES
 from .features import feature_kinds
 from .finding import located, twin_of
+from .headers import key
 from .kinds import kind_of, values
 from .labels import class_numbers
 from .new_rows import conformed, open_like, source_of
-from .sheet import Sheet, key
+from .sheet import Sheet
 from .words import spellings
 
 MOST_CLASSES = 20  # a target with more whole numbers than this is taken for a quantity
+CLASS_NAMES = {"label", "labels", "class", "类别"}  # unless it has one of these names
 TOTALS = {"total", "totals", "grandtotal", "sum", "合计", "总计"}
 MEANS = {"mean", "average", "平均"}
 
@@ -45,7 +48,10 @@ def load_table(
         raise ValueError(f'expected task="classes" or task="quantity", but got {task!r}.')
     ignore = [ignore] if isinstance(ignore, int | str) else ignore
     if not isinstance(path, str | os.PathLike):
-        return read_table(Sheet(source_of(path)), None, target, task, encoding, ignore)
+        frame = pd.DataFrame(source_of(path))  # whose columns may be named by numbers
+        target = str(target) if target in list(frame) else target
+        ignore = [str(each) if each in list(frame) else each for each in ignore]
+        return read_table(Sheet(frame), None, target, task, encoding, ignore)
     with located(path, encoding, pictures=False) as found:
         if found.kind != "table":
             raise ValueError(f"expected a CSV or Excel file, but {path} holds pictures.")
@@ -63,10 +69,11 @@ def read_table(
     ignore: Sequence[Column],
 ) -> Table:
     at = target_column(sheet, target)
-    cells = with_targets(sheet, at)
+    cells = with_targets(sheet, at, task)
+    target_kind = kind_of_target(sheet, cells[at].rename(sheet.names[at]), task)
     used = sorted(set(cells) - {at, *map(sheet.position, ignore)})
     form = Form(sheet.names, sheet.names[at], sheet.decimal)
-    kinds = feature_kinds(sheet, cells[used], form)
+    kinds = feature_kinds(sheet, cells[used], form, target_kind == "quantity")
     try:
         parts = [(sheet, cells[at].rename(form.target), conformed(sheet, cells, kinds, form))]
     except ValueError as error:
@@ -78,11 +85,11 @@ def read_table(
         if there is None or is_gap(other.cells()[there]).all():
             sheet.notes.append(f"Left out {twin.name}, which has no {form.target}.")
         else:
-            held = with_targets(other, there)
+            held = with_targets(other, there, task)
             targets = held[there].rename(form.target)
             parts.append((other, targets, conformed(other, held, kinds, form)))
 
-    classes, labels = read_targets([part[:2] for part in parts], task)
+    classes, labels = read_targets([part[:2] for part in parts], target_kind)
     test = Table(parts[1][2], labels[1], classes, form=form) if len(parts) > 1 else None
     return Table(parts[0][2], labels[0], classes, test, notes=tuple(sheet.notes), form=form)
 
@@ -96,10 +103,10 @@ def target_column(sheet: Sheet, target: Column | None) -> int:
     raise ValueError(f"{sheet.name}: name the column to predict, with target= ({choice}).")
 
 
-def with_targets(sheet: Sheet, at: int) -> pd.DataFrame:
+def with_targets(sheet: Sheet, at: int, task: str | None) -> pd.DataFrame:
     """The rows that can be learned from: not those without a target, nor totals or footnotes."""
     cells = sheet.cells()
-    is_number = kind_of(cells[at]) == "number"
+    is_number = task != "classes" and kind_of(cells[at]) == "number"
     for line, row in cells.tail(3).iterrows():
         i, word = next((i, cell) for i, cell in row.items() if cell)
         sums_up = key(word) in TOTALS or is_number and key(word) in MEANS
@@ -117,16 +124,24 @@ def with_targets(sheet: Sheet, at: int) -> pd.DataFrame:
     return cells[~unusable]
 
 
+def kind_of_target(sheet: Sheet, cells: pd.Series, task: str | None) -> str:
+    """A "quantity", or classes that are written as a "number" or a "word"."""
+    if task or kind_of(cells) != "number":
+        return "quantity" if task == "quantity" else "word"
+    found = values(sheet, cells, "number")
+    most = MAX_CLASSES if key(cells.name) in CLASS_NAMES else MOST_CLASSES
+    few = found.nunique() <= max(2, min(most, len(cells) / 2))
+    return "number" if few and not (found % 1).any() else "quantity"
+
+
 def read_targets(
-    parts: list[tuple[Sheet, pd.Series]], task: str | None
+    parts: list[tuple[Sheet, pd.Series]], kind: str
 ) -> tuple[list[str] | None, list[np.ndarray]]:
     """The classes, or None for a quantity, and the labels of each part."""
     sheet, cells = parts[0]
-    if task == "quantity" or task is None and kind_of(cells) == "number":
+    if kind != "word":
         found = [values(sheet, cells, "number").to_numpy() for sheet, cells in parts]
-        different = len(np.unique(found[0]))
-        few = different <= 2 or different <= min(MOST_CLASSES, len(cells) / 2)
-        if task == "quantity" or not few or any((part % 1).any() for part in found):
+        if kind == "quantity" or (found[-1] % 1).any():
             return None, found
         labels = [part.astype(np.int64) for part in found]
     else:

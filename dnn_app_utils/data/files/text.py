@@ -1,54 +1,48 @@
 """The contents of a CSV file or a spreadsheet, as CSV in UTF-8."""
 
 import codecs
-import gzip
-import io
 import warnings
 import zipfile
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
 
 import pandas as pd
 import webencodings
 
-from .checks import check_size, not_the_data
+from .checks import check_size, not_the_data, unzipped
 
 MAX_WORKBOOK_BYTES = 512 * 1024**2  # unzipped; about ten million cells
+LONGEST_LINE = 64 * 1024**2
 
 
-def read_text(path: Path, encoding: str | None) -> bytes:
+def read_lines(path: Path, encoding: str | None) -> Iterator[bytes]:
     """A file that starts with the mark of UTF-8 or UTF-16 needs no `encoding`."""
     try:
         codec = codecs.lookup(encoding or "utf-8")
     except LookupError:
         raise ValueError(f'there is no encoding {encoding!r}. Try encoding="gbk".') from None
     check_size(path, (path.stat().st_size,))
-    with path.open("rb") as raw:
-        zipped = raw.read(2) == b"\x1f\x8b"  # browsers unzip a download but may keep its name
-    text = io.BytesIO()
+    usual, rest = webencodings.Encoding(codec.name, codec), b""
     try:
-        with gzip.open(path) if zipped else path.open("rb") as file:
+        with unzipped(path, "a whole table") as file:
             chunks = iter(lambda: file.read(1 << 20), b"")
-            usual = webencodings.Encoding(codec.name, codec)
             for piece in webencodings.iter_decode(chunks, usual, errors="strict")[0]:
-                text.write(piece.encode())
-                check_size(path, (text.tell(),))
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise not_the_data(path, "a whole table") from error
+                check_size(path, (file.tell(),))
+                if "\0" in piece or len(rest) > LONGEST_LINE:
+                    raise ValueError(
+                        f"{path} isn't the data: expected a table, but it is damaged or isn't "
+                        "text. Save it again as 'CSV UTF-8'."
+                    )
+                text = rest + piece.replace("\ufeff", "").encode()  # joined files repeat the mark
+                *lines, rest = text.splitlines(keepends=True) or [b""]
+                yield from lines
     except UnicodeError as error:
         raise ValueError(
             f"{path} isn't {encoding or 'UTF-8'} text. Save it as 'CSV UTF-8', or name its "
             'encoding: encoding="gbk" for Chinese, encoding="cp1252" for Western European.'
         ) from error
-    content = text.getvalue()
-    if content[:100].lstrip().lower().startswith((b"<!d", b"<html", b"<?xml", b"version https:")):
-        raise not_the_data(path, "a table")
-    if b"\0" in content:
-        raise ValueError(
-            f"{path} isn't the data: expected a table, but it is damaged or isn't text. Save it "
-            "again as 'CSV UTF-8'; if it is UTF-16, pass encoding=\"utf-16-le\"."
-        )
-    return content
+    yield rest
 
 
 def read_workbook(path: Path) -> tuple[bytes, list[str]]:

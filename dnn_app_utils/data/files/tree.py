@@ -43,7 +43,8 @@ def scan(path: Path, above: tuple[Path, ...] = ()) -> Folder:
         if not entry.is_dir():
             (folder.pictures if entry.suffix.lower() in SUFFIXES else folder.files).append(entry)
         elif not any(each.is_relative_to(entry.resolve()) for each in above):  # no link back up
-            inner = Folder(entry) if (entry / "pyvenv.cfg").exists() else scan(entry, above)
+            ours = entry.name == "runs" and any(entry.glob("*/best.h5"))  # it may hold figures
+            inner = Folder(entry) if ours or (entry / "pyvenv.cfg").exists() else scan(entry, above)
             if inner.pictures or inner.folders:
                 folder.folders.append(inner)
             else:
@@ -67,6 +68,11 @@ def role(name: str) -> str:
         if re.search(rf"(?<![a-z])(?:{words})(?:{PLAIN}|val)?s?(?![a-z])", text)
     ]
     return found[0] if found and found[:2] != ["train", "test"] else ""
+
+
+def is_only_test(name: str) -> bool:
+    """Such as "test" or "test_images", but not "test tube", which is a class."""
+    return role(name) == "test" and is_plain(re.sub(ROLES["test"], " set ", name.lower()))
 
 
 def is_plain(name: str) -> bool:

@@ -6,15 +6,19 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+FEWEST_PIXELS = 64  # a file with fewer columns of numbers is taken for a table
 
-def fills_picture(n: int, shape: tuple[int, ...] | None) -> bool:
+Shape = tuple[int, ...] | None
+
+
+def fills_picture(n: int, shape: Shape) -> bool:
     """Are n values just enough for this shape, or else for a square in grey or in colour?"""
     if shape:
         return n == math.prod(shape)
     return n in (math.isqrt(n) ** 2, 3 * math.isqrt(n // 3) ** 2)
 
 
-def check_count(path: Path, n: int, shape: tuple[int, ...] | None) -> None:
+def check_count(path: Path, n: int, shape: Shape) -> None:
     if not fills_picture(n, shape):
         raise ValueError(
             f"{path}: expected the pixels of a {shape or 'square'} picture in each row, but found "
@@ -23,7 +27,7 @@ def check_count(path: Path, n: int, shape: tuple[int, ...] | None) -> None:
         )
 
 
-def unflatten(path: Path, rows: NDArray, shape: tuple[int, ...] | None) -> NDArray:
+def unflatten(path: Path, rows: NDArray, shape: Shape) -> NDArray:
     """(m, pixels) -> (m, height, width) or (m, height, width, 3)
 
     A `shape` of (3, height, width) says that each row holds all the red, then green, then blue.
