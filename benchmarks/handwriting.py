@@ -173,7 +173,7 @@ def report_styles(predict: Callable[[NDArray], NDArray], seed: int, each: int = 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("checkpoint", help="a network trained on MNIST")
-    parser.add_argument("--count", type=int, default=500, help="digits for each staging")
+    parser.add_argument("--count", type=int, default=200, help="digits for each staging")
     parser.add_argument("--tune", action="store_true", help="use the last 5,000 training digits")
     args = parser.parse_args()
     network = dnn.load_checkpoint(args.checkpoint).network

@@ -142,3 +142,16 @@ def test_mnist_comes_through():
 def test_a_blank_page(blank):
     with pytest.raises(ValueError, match="no digit was found"):
         read(blank)
+
+
+@given(st.integers(1, 120), st.integers(1, 120), st.floats(0, 1), st.integers(0, 99))
+def test_any_picture_gives_a_digit_or_is_called_blank(height, width, inked, seed):
+    random = np.random.default_rng(seed)
+    blobs = (random.random((6, 6)) > inked) * random.integers(100, 256, (6, 6))
+    picture = Image.fromarray(blobs.astype(np.uint8)).resize((width, height))
+    try:
+        digit = read(picture)
+    except ValueError as error:
+        assert "no digit was found" in str(error)
+    else:
+        assert digit.shape == (28, 28) and digit.max() == 255
