@@ -67,6 +67,7 @@ def show_pictures(images: Sequence[Array] | Array, titles: Sequence[str] | None 
         cells = grid(fig, len(images), min(8, len(images)) or 1)
         for axes, image, title in zip(cells, images, titles or [""] * len(images), strict=True):
             draw_picture(axes, image, title)
+            axes.title.set_fontsize(11.5 if len(images) > 7 else 13)
     return fig
 
 

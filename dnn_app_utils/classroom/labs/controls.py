@@ -24,6 +24,8 @@ def float_slider(
 class LogSlider(widgets.SelectionSlider):
     """Ten round numbers to each factor of ten. Code may put a stop between them."""
 
+    options: Any
+
     def __init__(self, label: str, value: float, low: float, high: float) -> None:
         powers = range(floor(log10(low)), floor(log10(high)) + 1)
         stops = {float(f"{stop}e{power}") for power in powers for stop in STOPS}

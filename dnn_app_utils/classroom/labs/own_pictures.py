@@ -33,9 +33,9 @@ class UploadLab(Lab):
     kind = "chooser"
 
     def __init__(self, checkpoint: Checkpoint) -> None:
-        if len(checkpoint.network.input_shape) == 1:
-            raise ValueError("this lab takes pictures, but the network was trained on a table.")
-        self.checkpoint = deepcopy(checkpoint)
+        if len(checkpoint.network.input_shape) == 1 or checkpoint.classes is None:
+            raise ValueError("this lab needs a network that sorts pictures into classes.")
+        self.checkpoint, self.classes = deepcopy(checkpoint), list(checkpoint.classes)
         self.name, self.content, self.too_large = "", b"", False
         names = [str(name).lower() for name in checkpoint.classes]
         for sample, name in [("digit", "3"), ("cat", "cat")]:  # only one that it could get right
@@ -57,8 +57,8 @@ class UploadLab(Lab):
 
     def set_up(self, fig: Figure) -> None:
         self.picture = panel(fig, 0.01, 0.33, 0.03)
-        self.rows = min(10, len(self.checkpoint.classes))
-        left = 0.4 if max(len(str(name)) for name in self.checkpoint.classes) < 5 else 0.56
+        self.rows = min(10, len(self.classes))
+        left = 0.4 if max(len(str(name)) for name in self.classes) < 5 else 0.56
         limits = {"xlim": (0, 1), "ylim": (self.rows - 0.4, -0.6), "yticks": []}
         self.bars = panel(fig, left, 0.96, 0.17, 0.98, xlabel="probability", **limits)
         self.bars.xaxis.set_major_formatter(PercentFormatter(1))
@@ -73,7 +73,7 @@ class UploadLab(Lab):
         P = answer.probabilities
         shown = np.argsort(-P)[: self.rows] if len(P) > self.rows else np.arange(len(P))
         self.bars.barh(range(self.rows), P[shown], color=np.where(P[shown] == P.max(), BLUE, GREY))
-        for row, name in enumerate(short_names([self.checkpoint.classes[k] for k in shown], 20)):
+        for row, name in enumerate(short_names([self.classes[k] for k in shown], 20)):
             self.bars.text(-0.02, row, name, ha="right", va="center")
         said = f"For {self.name}, the network says {answer.label} ({answer.probability:.1%})."
         return f"{said} {answer.warning}".strip()

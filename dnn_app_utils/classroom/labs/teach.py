@@ -67,7 +67,7 @@ class TeachLab(PlayingLab):
 
     def __init__(self, checkpoint: Checkpoint, *, workbook: Workbook | None = None) -> None:
         digits = [str(digit) for digit in range(10)]
-        if checkpoint.network.input_shape != (28, 28) or list(checkpoint.classes) != digits:
+        if checkpoint.network.input_shape != (28, 28) or list(checkpoint.classes or []) != digits:
             raise ValueError("this lab needs a network that was trained on MNIST's ten digits.")
         self.checkpoint = deepcopy(checkpoint)
         train, test = load_mnist().train_test()
