@@ -68,9 +68,11 @@ def test_a_class_that_has_changed_is_not_called_damage(tmp_path):
 class Counting(Leaky):
     """It learns something in an attribute, which no checkpoint would keep."""
 
+    count = 0
+
     def forward(self, A, mode):
-        self.slope += 0.1 * mode.training
-        return super().forward(A, mode)
+        self.count += mode.training
+        return super().forward(A + self.count, mode)
 
 
 @pytest.mark.parametrize(
