@@ -187,6 +187,7 @@ def test_slides_and_labs_work_under_plain_jupyter(browser, serve, folder, tmp_pa
             page.wait_for_selector(f"{picture}:not([src='{before}'])")
             page.click(".dnn-bar :text('Notebook')")
             page.wait_for_selector(".dnn-deck", state="detached")
+            assert 0 < page.locator(".dnn-lab").bounding_box()["y"] < 720  # it keeps the place
 
 
 def test_the_course_opens_on_chapter_1(browser, serve, folder):

@@ -14,7 +14,8 @@ from dnn_app_utils.cli.notebooks import chapters
 
 LAB = 400  # pixels that a live lab needs in place of its saved picture
 
-MEASURE = f"""async () => {{
+MEASURE = f"""async index => {{
+    Object.assign(document.querySelector('.dnn-bar select'), {{ selectedIndex: index }}).onchange();
     const cells = {PANEL}.content.widgets.filter(cell => cell.node.matches('.dnn-shown'));
     const frame = () => new Promise(requestAnimationFrame);
     const drawn = ({{ node, model }}) =>
@@ -61,8 +62,7 @@ def test_every_slide_fits(show, chapter):
         f"{PANEL}.context.path === '{name}' && {PANEL}.content.hasClass('dnn-deck')"
     )
     for number in range(1, int(show.inner_text(".dnn-bar output").split("/")[1]) + 1):
-        show.select_option(".dnn-bar select", index=number - 1, force=True)
-        slide = show.evaluate(MEASURE)
+        slide = show.evaluate(MEASURE, number - 1)
         problems = {
             f"{-slide['spare']} px too tall": slide["spare"] < -8 and not slide["exercise"],
             "too wide": slide["wide"],

@@ -18,8 +18,8 @@ export class Deck {
     const { notebook } = this;
     this.stage = notebook.node.querySelector(".jp-WindowedPanel-outer");
     this.content = notebook.node.querySelector(".jp-WindowedPanel-viewport");
-    this.windowing = notebook.notebookConfig.windowingMode;
-    this.setWindowing("none"); // otherwise Jupyter draws only the cells that it thinks are in view
+    // Otherwise Jupyter draws only the cells that it thinks are in view.
+    notebook.notebookConfig = { ...notebook.notebookConfig, windowingMode: "none" };
     notebook.node.classList.add("dnn-deck");
     notebook.model.cells.changed.connect(this.drawSoon, this);
     this.watcher = new ResizeObserver(() => this.drawSoon());
@@ -33,12 +33,7 @@ export class Deck {
     const { notebook } = this;
     notebook.model.cells.changed.disconnect(this.drawSoon, this);
     notebook.node.classList.remove("dnn-deck");
-    this.setWindowing(this.windowing);
-    notebook.scrollToItem(notebook.activeCellIndex).catch(() => {});
-  }
-
-  setWindowing(windowingMode) {
-    this.notebook.notebookConfig = { ...this.notebook.notebookConfig, windowingMode };
+    notebook.activeCell?.node.scrollIntoView({ block: "nearest" });
   }
 
   /** The cells, grouped by their slide type. */
