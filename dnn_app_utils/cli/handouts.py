@@ -49,8 +49,10 @@ class Renderer(IPythonRenderer):
         return self.block_math(rf"\begin{{{name}}}{body}\end{{{name}}}")
 
     def block_html(self, html: str) -> str:
-        """To embed pictures, nbconvert parses each piece alone, which would close a <details>."""
-        return super().block_html(html) if "<img" in html else html
+        """Jupyter typesets maths inside HTML too, as in a question's <summary>."""
+        if "<img" in html:  # otherwise not: to embed it, nbconvert closes any open <details>
+            html = super().block_html(html)
+        return re.sub(r"\$([^$\n]+)\$", lambda maths: self.inline_math(maths[1]), html)
 
     def inline_html(self, html: str) -> str:
         return super().inline_html(html) if "<img" in html else html
