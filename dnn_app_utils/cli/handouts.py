@@ -22,6 +22,8 @@ SIZE, EM = 18, 16  # the maths font is a small one, so formulas are 18 high wher
 def formula(latex: str, inline: bool) -> str:
     """Typeset as a picture, which looks the same in every browser and on paper."""
     spaced = " ".join(latex.split())
+    # These only adjust spacing, but the typesetter would drop the symbol that they hold.
+    spaced = re.sub(r"\\math(rel|bin|ord|op|open|close|punct)\b", "", spaced)
     if re.search(r"matrix}|{cases}", latex):  # or a row of 1 and 0.5 would read as 10.5
         spaced = spaced.replace("&", r"\; & \;")
     try:

@@ -1,6 +1,7 @@
 """`dnn-course handouts`."""
 
 import re
+from base64 import b64decode
 
 import pytest
 from bs4 import BeautifulSoup
@@ -31,6 +32,14 @@ def test_a_handout_stands_alone_with_its_figures_and_maths(folder, path):
     for code in page.select("pre, code"):
         code.decompose()
     assert not re.findall(r".*(?:\$|\\[a-z]).*", "".join(p.text for p in page.select(".text_cell")))
+
+
+def test_no_formula_loses_a_symbol(folder):
+    for path in folder.glob("*.html"):
+        for picture in BeautifulSoup(path.read_text("utf-8"), "html.parser").select("img.maths"):
+            latex = re.sub(r"\\(begin|end){.*?}({[lcr]+})?|\\[a-zA-Z]+|\\.", "", picture["alt"])
+            drawn = b64decode(picture["src"].partition(",")[2]).count(b"<use")
+            assert drawn >= len(re.findall(r"[^\s{}_^&]", latex)), picture["alt"]
 
 
 def test_notes_are_left_out_and_only_maths_is_typeset():
