@@ -230,5 +230,5 @@ def test_without_paddle_the_bridge_imports_and_says_how_to_install():
     )
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert result.stdout == "imported\n"
-    assert 'pip install -e ".[paddle]"' in result.stderr
+    assert "python start.py install paddle" in result.stderr
     assert "%pip install paddlepaddle setuptools" in result.stderr

@@ -1,4 +1,4 @@
-"""Four trainers for chapter 3's bug hunt. Reading on spoils it."""
+"""Four trainers for chapter 3's bug hunt. Read no further until you have done it."""
 
 from dataclasses import dataclass
 

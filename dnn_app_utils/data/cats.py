@@ -50,6 +50,6 @@ def drawings() -> ImageSet:
 
 
 def photographs(insist: bool = False) -> ImageSet:
-    """With `insist`, try the download even if it kept us waiting in vain earlier today."""
+    """With `insist`, try the download even if it timed out earlier today."""
     train, test = (fetch(file, insist) for file in FILES)
     return replace(read_arrays(train, test), name="cat photographs")

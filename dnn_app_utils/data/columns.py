@@ -87,7 +87,7 @@ class Columns:
         return X
 
     def unseen(self, rows: Any, *, encoding: str | None = None) -> list[str]:
-        """A sentence for each column that holds words new to it, which may be slips of the pen."""
+        """A sentence for each column that holds words new to it, which may be typing mistakes."""
         sentences = []
         for name, column in self.read(rows, encoding).items():
             if known := self.words(name):

@@ -1,6 +1,5 @@
 """Find the cat photographs on this computer, or download them."""
 
-import hashlib
 import os
 import time
 from contextlib import suppress
@@ -10,7 +9,7 @@ from typing import NamedTuple
 import pooch
 from tqdm import tqdm
 
-from .files.checks import not_the_data
+from .files.checks import not_the_data, sha256
 from .locations import shipped
 
 
@@ -123,8 +122,3 @@ def save(address: str, path: str, _: pooch.Pooch) -> None:
             if pause is None or reply.status_code not in (200, 429, 500, 502, 503, 504):
                 raise
             time.sleep(pause)
-
-
-def sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -2,6 +2,7 @@
 
 workbook     `Workbook` and `check`, which the notebooks call
 exercise     what an exercise consists of; `chapters/` holds the course's, and `own` a lecturer's
+catalog      finds an exercise by its name or its chapter
 examiner     the one route to a verdict, for the check, for later chapters and for marking
 freezing     writes an `answer` out as source, with all that it uses; `reading` helps it
 saved        the answers in a saved notebook; `forward` finds an earlier chapter's notebooks

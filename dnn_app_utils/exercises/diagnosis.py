@@ -42,9 +42,8 @@ def wrong_values(exercise: Exercise, trials: list[Trial]) -> str:
             return f"It returns {other} where {name} belongs. The order is {exercise.returns}."
     if trial.got[name].shape != trial.want[name].shape:
         return wrong_shape(name, trial, trials)
-    if (
-        trial.case and isinstance(trial.case[0], np.ndarray) and trial.case[0].ndim
-    ):  # its last axis counts the examples
+    first = trial.case[0] if trial.case else None
+    if isinstance(first, np.ndarray) and first.ndim:  # its last axis counts the examples
         for message, slip in SLIPS.items():
             if all(same(t.got[name], slip(t.want[name], t.case[0].shape[-1])) for t in trials):
                 return message.format(name)

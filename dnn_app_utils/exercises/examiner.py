@@ -18,7 +18,7 @@ from .saved import Saved
 from .trials import Endless, Watch, sealed
 
 UNKEPT = "right, but it can't be kept for later chapters or for marking"
-Verdict = tuple[Result, Answer]
+Judged = tuple[Result, Answer]
 
 
 class Examiner:
@@ -27,7 +27,7 @@ class Examiner:
     def __init__(self) -> None:
         self.exercises: dict[str, Exercise] = dict(EXERCISES)
 
-    def examine(self, name: str, function: Function, travel: bool) -> Verdict:
+    def examine(self, name: str, function: Function, travel: bool) -> Judged:
         """Judge a live function. One that must `travel` passes only if it can be saved."""
         added = {k: e for k, e in self.exercises.items() if k not in EXERCISES}
         chapter = next((n for n, es in CHAPTERS.items() if name in [e.name for e in es]), None)
@@ -58,7 +58,7 @@ class Examiner:
             return Result(answer.name, WRONG, failed_call(exercise, error)), None
         return judge(exercise, function), function
 
-    def best_saved(self, name: str, notebook: Saved) -> Verdict:
+    def best_saved(self, name: str, notebook: Saved) -> Judged:
         """The first answer in a saved notebook that passes, or else the latest attempt."""
         failures = []
         for verdict in self.each_saved(name, notebook):
@@ -68,7 +68,7 @@ class Examiner:
         failures.append((Result(name, BLANK), Answer(name, "")))
         return next((v for v in failures if v[0].status != BLANK), failures[0])
 
-    def each_saved(self, name: str, notebook: Saved) -> Iterator[Verdict]:
+    def each_saved(self, name: str, notebook: Saved) -> Iterator[Judged]:
         for answer in notebook.recorded(name):
             yield self.judge(answer)[0], answer
         for found in notebook.written(name, self.exercises):

@@ -134,11 +134,8 @@ def needed_by(name: str, position: int, statements: list[Statement]) -> list[Sta
         for k, statement in enumerate(statements)
         if not statement.is_run and name not in statement.defines
     ]
-    chosen, seen, waiting = (
-        {position},
-        {"book"},
-        {"*", name} | statements[position].reads - {"book"},
-    )
+    chosen, seen = {position}, {"book"}
+    waiting = {"*", name} | statements[position].reads - seen
     while waiting:
         seen.add(wanted := waiting.pop())
         setters = [k for k in usable if wanted in statements[k].sets]

@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from ..replaceable import replaced
+from ..runs.layer_checks import numpy_seeded
 from .exercise import Case, Exercise, Function
 from .forms import leaves
 
@@ -53,24 +54,21 @@ class Watch:
 
 @contextmanager
 def sealed() -> Iterator[tuple[StringIO, list[warnings.WarningMessage]]]:
-    """Catch prints and warnings, and lend out NumPy's global generator, seeded.
+    """Catch prints and warnings, and seed NumPy's global generator for the time being.
 
     Inside, the library's functions are the plain ones, so each answer is judged on its own.
     """
-    state, printed = np.random.get_state(), StringIO()
-    np.random.seed(1)
-    try:
-        with (
-            replaced({}),
-            redirect_stdout(printed),
-            redirect_stderr(printed),
-            warnings.catch_warnings(record=True) as warned,
-            np.errstate(all="warn", under="ignore"),
-        ):
-            warnings.simplefilter("always")
-            yield printed, warned
-    finally:
-        np.random.set_state(state)
+    printed = StringIO()
+    with (
+        numpy_seeded(1),
+        replaced({}),
+        redirect_stdout(printed),
+        redirect_stderr(printed),
+        warnings.catch_warnings(record=True) as warned,
+        np.errstate(all="warn", under="ignore"),
+    ):
+        warnings.simplefilter("always")
+        yield printed, warned
 
 
 class Trial:

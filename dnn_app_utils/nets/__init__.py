@@ -2,6 +2,13 @@
 
 `readers` feed a `trainer`. It runs a `network` of `layers`, asks one of the `losses` how wrong
 the answers are, and has one of the `optimizers` move the parameters. Start at `Trainer.step`.
+
+layer          what every layer is; `blocks` are layers that hold others
+settings       the arguments that made a layer or a loss, for checkpoints
+events         what a trainer reports
+augmentation   distorted copies of pictures; `styles` adds other ways of writing digits
+lessons        the solutions to the exercises that build a layer, a network and a block
+paddle_bridge  weights to and from PaddlePaddle
 """
 
 from .blocks import Residual, Sequential

@@ -36,7 +36,7 @@ def import_paddle() -> Any:
     except ModuleNotFoundError as error:
         raise ModuleNotFoundError(
             f"this needs PaddlePaddle, which can't be imported ({error}).\n"
-            'To install it, run this from the course\'s folder:  pip install -e ".[paddle]"\n'
+            "To install it, run this from the course's folder:  python start.py install paddle\n"
             "Or run this in a notebook:  %pip install paddlepaddle setuptools",
             name=error.name,
         ) from None

@@ -10,7 +10,7 @@ Simple = int | float | str | None
 class HasSettings:
     _arguments: tuple[list[Any], dict[str, Any]]
 
-    # Python calls __new__ before __init__, so a subclass has nothing to remember to do.
+    # Python calls __new__ before __init__, so a subclass need not call anything.
     def __new__(cls, *args: Any, **options: Any) -> Self:
         def as_it_is_now(value: Any) -> Any:
             return copy(value) if isinstance(value, list | dict) else value

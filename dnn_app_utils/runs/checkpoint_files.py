@@ -51,7 +51,7 @@ def encode(contents: Contents) -> bytes:
 
 def read(path: Path) -> Contents:
     if not path.is_file():
-        raise FileNotFoundError(f"there is no checkpoint at {path}. `dnn-course train` makes one.")
+        raise FileNotFoundError(f"there is no checkpoint at {path}. Train with out= to make one.")
     with path.open("rb") as stream:
         try:
             with h5py.File(stream) as file:

@@ -1,4 +1,4 @@
-"""Checks at the door, so that the maths inside needs none."""
+"""Check the input of chapters 1 to 3 once, so that the maths needs no checks of its own."""
 
 from collections.abc import Sequence
 from numbers import Integral, Real

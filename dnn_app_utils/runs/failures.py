@@ -39,7 +39,7 @@ def beats_guessing(answers: Array, labels: Array, classifies: bool) -> bool:
     With k classes, such answers have a mean recall of 1/k, however uneven the classes are.
     """
     if len(present := np.unique(labels)) < 2:
-        return True  # there is no telling
+        return True  # with one class or one value, no answer can beat guessing
     if not classifies:
         return quantity_score(answers, labels).r_squared > 0.02
     chance = 1 / len(present)

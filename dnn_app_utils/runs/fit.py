@@ -1,4 +1,4 @@
-"""The door to full-batch descent: check the input, train, keep the costs and judge the run."""
+"""Full-batch descent for users: check the input, train, keep the costs and judge the run."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field

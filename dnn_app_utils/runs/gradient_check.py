@@ -50,7 +50,7 @@ def gradient_check(
                 "gradient_check takes a layer, such as Leaky(); a network, with its loss; or "
                 f"a function with its X, Y and parameters. But it got only {model!r}."
             )
-        return check_model(model, np.asarray(X), np.asarray(Y), parameters, cost)
+        return check_function(model, np.asarray(X), np.asarray(Y), parameters, cost)
 
 
 def gaps(cost: Callable[[], float], arrays: dict[str, Array], exact: dict[str, Array]) -> Gaps:
@@ -83,7 +83,7 @@ def training() -> Mode:
     return Mode(training=True, random=np.random.default_rng(0))
 
 
-def check_model(model: Model, X: Array, Y: Array, parameters: Parameters, cost: Any) -> Gaps:
+def check_function(model: Model, X: Array, Y: Array, parameters: Parameters, cost: Any) -> Gaps:
     parameters = {name: np.array(value, float) for name, value in parameters.items()}
     AL, grads = model(X, Y, parameters)
     if (

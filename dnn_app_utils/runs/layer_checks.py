@@ -22,7 +22,7 @@ class LayerFault(ValueError):
 
 @contextmanager
 def numpy_seeded(seed: Any) -> Iterator[None]:
-    """Lend out the generator behind np.random.rand and its like, so that they repeat too."""
+    """Inside the block, np.random.rand and the like repeat. Afterwards they go on as before."""
     before = np.random.get_state()
     np.random.seed(seed)
     try:
@@ -152,10 +152,8 @@ class Watcher:
                         "with a list of them for a list of layers."
                     )
                 raise self.fault(f"backward gave no gradient for {name}. {fix}")
-            if np.shape(gradients[name]) != np.shape(value) and (
-                np.ndim(gradients[name]),
-                np.size(value),
-            ) != (0, 1):
+            one_number = np.ndim(gradients[name]) == 0 and np.size(value) == 1
+            if np.shape(gradients[name]) != np.shape(value) and not one_number:
                 raise self.fault(
                     f"the gradient for {name} must have shape {np.shape(value)}, but has shape "
                     f"{np.shape(gradients[name])}. Take the mean over the examples, with keepdims."

@@ -1,4 +1,4 @@
-"""The door to a network: check its layers and its input, and answer quickly."""
+"""The network that users get: check its layers and its input, and answer quickly."""
 
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext

@@ -1,4 +1,4 @@
-"""A data set, divided into what a run learns from, chooses its best pass on, and is marked on."""
+"""A data set, divided into what a run learns from, chooses its best pass on, and is tested on."""
 
 import zlib
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ class Parts:
     rows: Array  # the positions to learn from; a copy of those examples would double the memory
     validation: Data | None
     test: Data
-    columns: Columns | None  # a table's scaling, in which only the training rows had a say
+    columns: Columns | None  # a table's scaling, learned from the training rows alone
     examples: Array  # all of `data`, as the network takes it
 
     @cached_property

@@ -61,7 +61,7 @@ def spelled_out(optimizer: Optimizer) -> str:
 def choose_recipe(
     model: str, wanted: str | Recipe, data: Data, validation: Data | None, saved: dict[str, Any]
 ) -> tuple[Recipe, Parts]:
-    """A named recipe is fitted to the data. The user's own is followed to the letter.
+    """A named recipe is fitted to the data. The user's own is followed exactly.
 
     `saved` has the settings of a run to resume. It keeps the values that it was started with,
     even if an upgrade has changed what its recipe's name stands for.

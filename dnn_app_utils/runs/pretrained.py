@@ -1,9 +1,9 @@
 """Find the published weights of ResNet-18 on this computer, or download them once."""
 
-import hashlib
 import os
 from pathlib import Path
 
+from ..data.files.checks import sha256
 from ..data.locations import shipped
 
 REPOSITORY, FILE = "timm/resnet18.a1_in1k", "model.safetensors"
@@ -55,9 +55,9 @@ def from_hub() -> Path:
     import huggingface_hub as hub
 
     cached = hub.try_to_load_from_cache(REPOSITORY, FILE, revision=REVISION)
-    if isinstance(cached, str) and is_true_copy(Path(cached)):
+    if isinstance(cached, str) and sha256(Path(cached)) == SHA256:
         return Path(cached)
-    # Knock first: a download that can't connect keeps trying for a long time.
+    # Ask for the file's details first: a download that can't connect keeps trying for a long time.
     hub.get_hf_file_metadata(address(), token=False, timeout=TIMEOUT)
     damaged = isinstance(cached, str)
     path = hub.hf_hub_download(
@@ -77,14 +77,9 @@ def by_hand(path: Path) -> str:
 
 
 def checked(path: Path) -> Path:
-    if not is_true_copy(path):
+    if sha256(path) != SHA256:
         raise WrongWeights(
             f"{path} is incomplete, or is not ResNet-18's weights: its checksum is wrong. "
             f"{by_hand(path)}"
         )
     return path
-
-
-def is_true_copy(path: Path) -> bool:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest() == SHA256

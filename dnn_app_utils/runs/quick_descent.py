@@ -56,7 +56,7 @@ def train_by_fit(
         if result.verdict is OVERFLOW:
             raise Diverged(f"training diverged: {OVERFLOW.reason}")
         if len(history) != recipe.passes - left + iterations:
-            raise ValueError("descend must call report(i, AL) once in every iteration.")
+            raise ValueError("descend must call report(t, AL) once in every iteration.")
         for name, value in result.parameters.items():
             arrays[name][...] = value
         yield history

@@ -46,7 +46,7 @@ class Recipe:
         """The recipe for a set of this size, with this many numbers in an example.
 
         A small set gets smaller batches, so that it has enough steps. Momentum's rate suits
-        MNIST: noisier batches and longer inputs both call for a lower one. Adam sees to itself.
+        MNIST: noisier batches and longer inputs both call for a lower one. Adam's rate stays.
         """
         if self.batch_size is None:
             return self

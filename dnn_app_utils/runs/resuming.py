@@ -73,8 +73,8 @@ def difference(saved: dict[str, Any], wanted: dict[str, Any], strict: bool) -> s
 def trial(plan: Plan, start: Checkpoint) -> dict[str, Any]:
     """Train a copy of the network for three tiny steps, and note what came of them.
 
-    The result changes with any edit that matters, be it in a layer's code or in a constant that
-    the code reads. And a network that cannot be saved is found out now, and not after training.
+    The result changes with any edit that matters, in a layer's code or in a constant that
+    the code reads. And a network that cannot be saved is refused now, and not after training.
     """
     rows = np.random.default_rng(0).permutation(plan.parts.rows)[:8]
     parts = replace(plan.parts, rows=rows, validation=None)

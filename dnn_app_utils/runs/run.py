@@ -59,7 +59,7 @@ class Run:
         return self.score(self.validation)
 
     def test_score(self) -> Score | QuantityScore:
-        """The final mark. Choose no setting by it, or it stops being a fair one."""
+        """The final score. Choose no setting by it, or it is no longer a fair test."""
         return self.score(self.test)
 
 

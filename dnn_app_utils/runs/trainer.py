@@ -1,4 +1,4 @@
-"""The door to the training loop: check what goes in, choose the functions, and use the cores."""
+"""The trainer that users get: check what goes in, choose the functions, and use the cores."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -87,7 +87,7 @@ class Trainer(trainer.Trainer):
 
         def tell(event: EndBatch | EndPass) -> None:
             if isinstance(event, EndPass):
-                check_finite(*(value.sum() for value in self.network.state.values()))
+                check_overflow(*(value.sum() for value in self.network.state.values()))
             if event_handler:
                 event_handler(event)
 
@@ -112,7 +112,7 @@ class Trainer(trainer.Trainer):
         Z, gradients = in_slices(
             lambda part: plain(examples[part], labels[part], modes[part.start]), parts, slicer.meet
         )
-        check_finite(Z.sum())
+        check_overflow(Z.sum())
         return Z, gradients
 
     def slices(self, m: int) -> list[slice]:
@@ -136,10 +136,10 @@ class Trainer(trainer.Trainer):
 
         with np.errstate(all="ignore"), choosing(self.workbook):
             result = super().test(checked)
-        check_finite(result.cost)
+        check_overflow(result.cost)
         return result
 
 
-def check_finite(*values: float) -> None:
+def check_overflow(*values: float) -> None:
     if not all(map(isfinite, values)):
         raise Diverged("training diverged: the weights overflowed. Lower the learning rate.")

@@ -85,13 +85,13 @@ def judge(
     last, baseline = curve[-1] if batches else tail.mean(), baseline or first
     jumps = np.diff(curve, prepend=first)
     leapt = curve.max() > 1.5 * max(first, baseline)
-    change = f"the cost went from {rounded(first)} to {rounded(curve[-1])}"
+    change = f"the cost went from {in_short(first)} to {in_short(curve[-1])}"
     if len(curve) == 1:
-        change = f"the cost is {rounded(first)}"
+        change = f"the cost is {in_short(first)}"
 
     if last < 0.8 * baseline and not same_answer:
         if leapt or jumps[-len(tail) :].max() > 0.2 * baseline:
-            seen = f"{change}, but the steps overshoot: it jumped by up to {rounded(jumps.max())}"
+            seen = f"{change}, but the steps overshoot: it jumped by up to {in_short(jumps.max())}"
             return Verdict("unstable", seen, "lower rate", learned=True)
         return Verdict("learning", change, learned=True)
 
@@ -99,7 +99,9 @@ def judge(
     # With batches, the first cost may be an epoch's mean, which holds the overshoot.
     began_high = first > (2 if batches and same_answer else 3) * baseline
     if began_high and not batches and not leapt:
-        seen = f"the cost began at {rounded(first)}, where guessing costs {rounded(baseline)}{same}"
+        seen = (
+            f"the cost began at {in_short(first)}, where guessing costs {in_short(baseline)}{same}"
+        )
         return Verdict("collapsed" if same_answer else "stalled", seen, "smaller weights")
     overshot = began_high or leapt or jumps.max() > (0.1 if batches else 0.01) * baseline
     if decay > 0.5 and not overshot:
@@ -122,5 +124,5 @@ def judge(
     )
 
 
-def rounded(cost: float) -> str:
+def in_short(cost: float) -> str:
     return f"{cost:.2f}" if 0.1 <= cost < 1000 else f"{cost:.2g}"

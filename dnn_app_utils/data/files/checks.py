@@ -1,6 +1,7 @@
 """What every reader checks: that a file is there, is what it claims, and is not too large."""
 
 import gzip
+import hashlib
 import math
 import os
 import zlib
@@ -29,6 +30,11 @@ def check_size(source: Path | str, shape: tuple[int, ...], itemsize: int = 1) ->
             f"{MAX_SET_BYTES / 1024**3:g} GiB. Use fewer or smaller examples; "
             "if it should be small, the file is damaged."
         )
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from .pictures import Source, name_of, open_picture
 from .strokes import crop, find_strokes, pool, reaches_frame, stroke_width, thicken
 
 SIZE, BOX = 28, 20  # MNIST fits each digit to a 20x20 box inside a 28x28 picture
-THINNEST, THICKEST = 2.4, 3.6  # the strokes we aim for, in pixels of that box
+THINNEST, THICKEST = 2.4, 3.6  # the width of a finished stroke, in pixels of that box
 DETAIL = 800  # larger pictures are shrunk to this before we look for the digit
 ZOOM = 6  # strokes are evened at this many times the final size
 

@@ -9,7 +9,7 @@ Row = list[str]
 
 
 def key(name: str) -> str:
-    """ "Body mass", "body_mass" and "# body-mass" name one column."""
+    """One key for "Body mass", "body_mass" and "# body-mass"."""
     return re.sub(r"[\s_.#-]", "", tidy(name)).casefold() or name
 
 

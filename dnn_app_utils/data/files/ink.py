@@ -123,7 +123,7 @@ def bare_paper(colours: NDArray[np.uint8], reach: int, cropped: bool = False) ->
     """The page without its writing. (channels, height, width) -> the same
 
     Spread the light parts until they swallow the strokes, then spread the dark parts back as
-    far. Strokes are gone for good, but a wide shadow returns to just where it was.
+    far. Strokes do not return, but a wide shadow returns to just where it was.
     """
     margin = [(0, 0), (2 * reach, 2 * reach), (2 * reach, 2 * reach)]
     padded = np.pad(colours, margin, "reflect") if cropped else np.pad(colours, margin, "edge")

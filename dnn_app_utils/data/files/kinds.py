@@ -25,7 +25,7 @@ def is_id(name: str) -> bool:
 
 
 def kind_of(cells: pd.Series) -> str:
-    """ "number", "date" or "word". A few slips don't change it: `values` will point them out."""
+    """Gives "number", "date" or "word". A few bad cells don't change it: `values` names them."""
     filled = cells[~is_gap(cells, NO_NUMBER)]
     sample = filled.iloc[:: max(1, len(filled) // 1000)]
     found = numbers(sample, "")
@@ -50,7 +50,7 @@ def values(sheet: Sheet, cells: pd.Series, kind: str, day_first: bool | None = N
         found = dates(cells, day_first)
     unread = cells[found.isna()]
     if len(odd := unread[~is_gap(unread, NO_NUMBER)]):
-        raise fault(sheet, odd, f"expected a {kind}, but found", "Mend the cell, or empty it")
+        raise fault(sheet, odd, f"expected a {kind}, but found", "Correct the cell, or empty it")
     return found
 
 

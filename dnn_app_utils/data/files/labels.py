@@ -83,9 +83,8 @@ def on_one_scale(parts: list[Part]) -> list[Part]:
 
 def common_range(parts: list[Part]) -> tuple[float, float]:
     def where(i: int) -> str:
-        part, i = (
-            (parts[0], i) if i < len(parts[0].images) else (parts[1], i - len(parts[0].images))
-        )
+        m = len(parts[0].images)
+        part, i = (parts[0], i) if i < m else (parts[1], i - m)
         place = f"picture {i}" if part.lines is None else f"line {part.lines[i]}"
         return f"{part.source}, {place}"
 

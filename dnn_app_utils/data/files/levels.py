@@ -33,7 +33,7 @@ def black_and_white(parts: list[NDArray], where: Callable[[int], str]) -> tuple[
             stray = highs[i] if highs[i] > white + slack else lows[i]
             raise ValueError(
                 f"{where(i)}: expected pixels from {black} to {white}, as in the other "
-                f"pictures, but found {stray:g}. Mend it, or delete that picture."
+                f"pictures, but found {stray:g}. Correct it, or delete that picture."
             )
     return (lows.min(), highs.max()) if highs.max() > lows.min() else (0, 255)
 

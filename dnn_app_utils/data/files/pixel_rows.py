@@ -77,7 +77,7 @@ def read_part(sheet: Sheet, label: int | str | None, shape: Shape) -> Part | Non
     cells = cells.astype(object).fillna("").rename(sheet.names[at or 0])
     if is_gap(cells).all():
         return None
-    check_labels(sheet, cells)
+    check_label_cells(sheet, cells)
     return Part(
         path, unflatten(path, values, shape), cells.to_numpy(object), cells.index.to_numpy()
     )
@@ -122,7 +122,9 @@ def unpacked(sheet: Sheet, cells: pd.Series, count: int) -> NDArray:
             values[i] = np.array(str(cell).split(), np.float32).reshape(count)
         except ValueError:
             where = f"{sheet.name}, line {cells.index[i]}"
-            raise ValueError(f"{where}: expected {count} pixels. Mend or delete the row.") from None
+            raise ValueError(
+                f"{where}: expected {count} pixels. Correct or delete the row."
+            ) from None
     return values
 
 
@@ -137,16 +139,16 @@ def pixel_values(sheet: Sheet, block: pd.DataFrame) -> NDArray:
         if block.iloc[row, column:].isna().all():
             raise ValueError(
                 f"{sheet.name}, line {block.index[row]}: expected {len(sheet.names)} cells like "
-                "the other rows, but it is incomplete or isn't a picture. Mend it, or delete it."
+                "the other rows, but it is incomplete or isn't a picture. Correct it, or delete it."
             )
         cell = block.iloc[[row], column].astype(object).fillna("").astype(str)
         cell = cell.rename(sheet.names[block.columns[column]])
-        advice = "Mend the row, or delete it; if this is its class, pass label_column="
+        advice = "Correct the row, or delete it; if this is its class, pass label_column="
         raise fault(sheet, cell, "expected a pixel, but found", advice)
     return values
 
 
-def check_labels(sheet: Sheet, cells: pd.Series) -> None:
+def check_label_cells(sheet: Sheet, cells: pd.Series) -> None:
     """Signs such as - and ? can be classes. One word among numbers is a slip."""
     if (missing := is_gap(cells, GAPS - {"?", "na"})).any():
         where = f"{sheet.name}, line {missing.idxmax()}"
@@ -156,7 +158,7 @@ def check_labels(sheet: Sheet, cells: pd.Series) -> None:
     odd = [cell for cell, n in value.items() if (n and n % 1) or re.fullmatch(r"#\S+[!?]", cell)]
     slips = words if len(words) == 1 < len(cells) - 1 else cells[cells.isin(odd)]
     if len(slips):
-        advice = "Mend it; if this is the wrong column, pass label_column="
+        advice = "Correct it; if this is the wrong column, pass label_column="
         raise fault(sheet, slips, "expected whole numbers or class names, but found", advice)
 
 

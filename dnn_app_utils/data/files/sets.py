@@ -1,4 +1,4 @@
-"""One door for every kind of labelled set: find the files, and hand them to their reader.
+"""Read any kind of labelled set: find the files, and hand them to their reader.
 
 The readers of tables are imported where they are needed, because pandas takes a while to import.
 """
@@ -32,7 +32,7 @@ def load_images(
     encoding:     of a CSV, or of the names in a zip, such as "gbk" or "cp1252"
     """
     with located(path, encoding) as found:
-        data = read_pictures(found, label_column, shape, encoding, surely=True)
+        data = read_found(found, label_column, shape, encoding, surely=True)
     assert data is not None
     return data
 
@@ -54,7 +54,7 @@ def load_set(
     """
     if not (table or ignore or task == "quantity"):
         with located(path, encoding) as found:
-            data = read_pictures(found, label_column, shape, encoding, surely=shape is not None)
+            data = read_found(found, label_column, shape, encoding, surely=shape is not None)
         if data is not None:
             return data
     elif shape is not None:
@@ -64,7 +64,7 @@ def load_set(
     return load_table(path, target=label_column, task=task, encoding=encoding, ignore=ignore)
 
 
-def read_pictures(
+def read_found(
     found: Found, label: int | str | None, shape: Shape, encoding: str | None, surely: bool
 ) -> ImageSet | None:
     """None for a table, unless the file `surely` holds pictures."""

@@ -24,5 +24,5 @@ def spellings(words: Iterable[str]) -> dict[str, str]:
 
 
 def words_in(name: str) -> list[str]:
-    """ "PassengerId" and "passenger_id" both give ["passenger", "id"]."""
+    """Both "PassengerId" and "passenger_id" give ["passenger", "id"]."""
     return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W_]", name)]
