@@ -46,6 +46,11 @@ class Checkpoint:
 
 def save_checkpoint(path: str | Path, checkpoint: Checkpoint) -> None:
     """Write beside the path and then rename, so that a crash leaves any older file whole."""
+    if not isinstance(checkpoint, Checkpoint):
+        raise ValueError(
+            f"expected a path and then a Checkpoint, but the second is {type(checkpoint).__name__}"
+            ". Give run.best, or dnn.Checkpoint(network, classes)."
+        )
     check_savable(checkpoint)
     write(Path(path).expanduser(), take_apart(checkpoint))
 

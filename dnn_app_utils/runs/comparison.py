@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .scores import check_are_classes
+
 
 @dataclass(frozen=True, repr=False)
 class Comparison:
@@ -37,5 +39,7 @@ def compare(first: ArrayLike, second: ArrayLike, labels: ArrayLike) -> Compariso
             "a comparison needs two predictions for each label, but got "
             f"{len(first)} and {len(second)} predictions, and {len(labels)} labels."
         )
+    for predictions in (first, second):
+        check_are_classes(predictions, labels)
     first, second = first == labels, second == labels
     return Comparison(int(np.sum(first & ~second)), int(np.sum(second & ~first)))

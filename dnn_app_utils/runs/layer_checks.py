@@ -43,6 +43,11 @@ def check_kinds(layers: Sequence[Any]) -> None:
             raise ValueError(f"expected a list of layers, but it holds {layer!r}. {fix}")
 
 
+def check_loss(loss: object) -> None:
+    if loss is not None and not isinstance(loss, Loss):
+        raise ValueError(f"loss must be one such as dnn.MeanSquaredError(), but got {loss!r}.")
+
+
 def rehearse(layers: Sequence[Layer], shape: Shape, *, backward: bool) -> None:
     """Build copies of the layers, and run them forward and perhaps backward."""
     if are_ours(layers):

@@ -19,7 +19,7 @@ from ..nets.layer import Mode, flattened, walk
 from ..ops import Array
 from .choosing import Answers, choosing, may_skip
 from .dense_checks import as_numbers, check_finite
-from .layer_checks import are_ours, check_kinds, numpy_seeded, rehearse
+from .layer_checks import are_ours, check_kinds, check_loss, numpy_seeded, rehearse
 
 
 class Network(network.Network):
@@ -45,8 +45,7 @@ class Network(network.Network):
                 "input_shape must be (features,), (height, width) or (height, width, 3), "
                 f"but got {input_shape}."
             )
-        if loss is not None and not isinstance(loss, Loss):
-            raise ValueError(f"loss must be one such as dnn.MeanSquaredError(), but got {loss!r}.")
+        check_loss(loss)
         check_kinds(layers := list(layers))
         rehearse(layers, network.first_shape(input_shape), backward=False)
         options: dict[str, Any] = {"pixel_range": pixel_range, "seed": seed, "dtype": dtype}

@@ -42,9 +42,11 @@ class Run:
 
     def predict(self, data: Data) -> Array:
         """A class number or a quantity for each example, prepared as in training."""
+        check_is_set(data)
         return predictions(self.best, data)
 
     def score(self, data: Data) -> Score | QuantityScore:
+        check_is_set(data)
         data = data.with_classes(self.best.classes)
         measure = score if self.best.classes else quantity_score
         return replace(measure(self.predict(data), data.labels), warning=self.warning)
@@ -61,6 +63,14 @@ class Run:
     def test_score(self) -> Score | QuantityScore:
         """The final score. Choose no setting by it, or it is no longer a fair test."""
         return self.score(self.test)
+
+
+def check_is_set(data: object) -> None:
+    if not isinstance(data, Data):
+        raise ValueError(
+            f"expected an ImageSet or a Table, such as run.test, but got {type(data).__name__}. "
+            "For an array, use run.network.predict. For new rows, use dnn.classify_rows."
+        )
 
 
 def run_of(last: Checkpoint, best: Checkpoint, parts: Parts) -> Run:

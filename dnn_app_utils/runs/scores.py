@@ -68,6 +68,7 @@ def rounded(number: float, digits: int = 4) -> str:
 def score(predictions: ArrayLike, labels: ArrayLike) -> Score:
     """Count the predictions that match their labels. Rows, columns and flat lists all work."""
     predictions, labels = paired(predictions, labels)
+    check_are_classes(predictions, labels)
     commonest = np.unique(labels, return_counts=True)[1].max()
     return Score(int(np.sum(predictions == labels)), len(labels), float(commonest / len(labels)))
 
@@ -115,6 +116,19 @@ def precision_recall(
     matrix = confusion_matrix(predictions, labels, classes)
     right = matrix.diagonal()
     return right / matrix.sum(axis=0).clip(1), right / matrix.sum(axis=1).clip(1)
+
+
+def check_are_classes(predictions: Array, labels: Array) -> None:
+    """A probability never equals a label, so it would silently count as a wrong answer."""
+
+    def has_fractions(values: Array) -> bool:
+        return values.dtype.kind == "f" and bool(np.any(np.floor(values) < values))
+
+    if has_fractions(predictions) and not has_fractions(labels):
+        raise ValueError(
+            "expected classes as the predictions, but got fractions. "
+            "Turn probabilities into classes first: P > 0.5, or P.argmax(axis=0)."
+        )
 
 
 def paired(predictions: ArrayLike, labels: ArrayLike) -> tuple[Array, Array]:

@@ -8,6 +8,7 @@ import numpy as np
 from ..data.imageset import ImageSet
 from ..data.table import Table
 from .folder import RunFolder
+from .layer_checks import check_loss
 from .network import Network
 from .optimizer_checks import check_optimizer
 from .recipes import MODELS
@@ -38,6 +39,7 @@ def check_arguments(
         raise ValueError(
             f"transfer fits one layer in one go, so {[*given, 'recipe'][0]}= does not apply."
         )
+    check_loss(overrides["loss"])
     if "loss" in given and isinstance(model, Network):
         raise ValueError("a Network has its loss already: dnn.Network(layers, shape, loss=...).")
     if "optimizer" in given:

@@ -48,6 +48,11 @@ class Trainer(trainer.Trainer):
         seed: int = 1,
         workbook: Answers | None = None,
     ) -> None:
+        if not isinstance(network, Network):
+            raise ValueError(
+                "expected a network and then an optimiser, but the first is "
+                f"{type(network).__name__}. Make one with dnn.Network(layers, input_shape)."
+            )
         check_optimizer(optimizer)
         rehearse(network.layers, network.shapes[0], backward=True)
         if type(network.loss) not in LOSSES.values():
