@@ -17,7 +17,12 @@ TIPS = {  # words in an error's message, and what they usually mean
     "as a data type": "A shape is one argument, in brackets of its own: np.zeros((rows, columns)).",
     "be broadcast together": "The shapes don't line up. Check each axis, keepdims, and * or @.",
     "attribute 'ln'": "NumPy's name for ln is np.log.",
-    "element with a sequence": "An entry holds one number. b[f] is a row; b[f, 0] is a number.",
+    "element with a sequence": "An entry holds one number. b[f] is a row; b[f, 0] is a number. "
+    "Python's sum adds along one axis only, and np.sum adds everything.",
+    "could not broadcast": "Both sides of = need one shape. Does each slice have the right end?",
+    "to a scalar index": "An axis or an index is one whole number. "
+    "To compare entry by entry, use np.maximum, and not np.max.",
+    "Generator' object has no attribute 'randn'": "Use random.standard_normal((rows, columns)).",
     "(expected 3, got 2)": "A layer's cache is a pair. Its first item is the linear step's cache.",
     "'Node'": "A node's array is its .value. Work out values and gradients with those.",
     "Cannot cast ufunc": "/= can't put fractions in an array of integers. Make a new array.",

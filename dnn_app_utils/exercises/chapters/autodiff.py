@@ -140,6 +140,10 @@ EXERCISES = [
                 "The rule uses the logits where it needs their sigmoid.",
                 lambda Z, Y, grad: {"dZ": grad * (Z - Y) / Y.size},
             ),
+            Mistake(
+                "sigmoid returns a pair, the value and a cache. Write A, _ = sigmoid(Z.value).",
+                lambda Z, Y, grad: {"dZ": grad * (np.array(sigmoid(Z)) - Y) / Y.size},
+            ),
         ],
         trap=Trap(
             (np.array([[-100.0, 100.0]]), np.array([[1.0, 0.0]]), np.array(1.0)),

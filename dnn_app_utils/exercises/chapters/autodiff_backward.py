@@ -105,6 +105,10 @@ def averaged(grad: Array, shape: tuple[int, ...]) -> Array:
     return unbroadcast(grad, shape) * np.prod(shape) / grad.size
 
 
+def one_axis_removed(grad: Array, shape: tuple[int, ...]) -> Array:
+    return grad.sum(axis=0) if grad.ndim > len(shape) + 1 else unbroadcast(grad, shape)
+
+
 EXERCISES = [
     Exercise(
         in_order,
@@ -134,6 +138,7 @@ EXERCISES = [
         mistakes=[
             Mistake("It takes the mean. Paths add up, so take the sum.", averaged),
             Mistake("grad comes back unchanged. Keep the result of each sum.", lambda g, shape: g),
+            Mistake("There may be several extra axes. Use while, and not if.", one_axis_removed),
         ],
         where=lambda grad, shape: (
             "shapes with fewer axes than grad" if len(shape) < grad.ndim else ""

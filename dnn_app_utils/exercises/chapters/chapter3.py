@@ -16,7 +16,7 @@ from ...dense.propagation import (
 )
 from ...ops import Array
 from ..exercise import Case, Draw, Exercise, Function, Mistake, Trap
-from .weights import judge_weights
+from .weights import judge_weights, repeated_weights
 
 
 def networks(draw: Draw) -> list[tuple[Array, Array, Parameters]]:
@@ -96,6 +96,7 @@ EXERCISES = [
         ],
         layout='The keys are f"W{l}" and f"b{l}", for l from 1 to len(layer_dims) - 1.',
         rule=judge_weights,
+        trap=Trap(([4, 4, 4],), repeated_weights),
     ),
     Exercise(
         L_model_forward,

@@ -24,6 +24,13 @@ def has_spread(W: Array, spread: float) -> bool:
     return bool(abs(W.std() / spread - 1) < 6 / np.sqrt(2 * W.size))
 
 
+def repeated_weights(parameters: Parameters | None) -> str:
+    """A caution, given the weights for two layers of one shape."""
+    if parameters and np.array_equal(parameters["W1"], parameters["W2"]):
+        return "layers of one size get the same weights. Make the generator once, before the loop."
+    return ""
+
+
 def judge_weights(parameters: Parameters, layer_dims: Sequence[int]) -> str:
     """What is wrong, or "". It quotes no random number, so the same code gets the same words."""
     layers = range(1, len(layer_dims))

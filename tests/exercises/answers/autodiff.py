@@ -110,6 +110,7 @@ WRONG = {
         cost(grads="[grad * (z - Y) / m]"): "their sigmoid",
         cost(grads="[grad * (A - Y)]"): "1/m is missing",
         cost(value="np.logaddexp(0, z) - Y * z"): "single number",
+        cost(grads="[grad * (sigmoid(z) - Y) / m]"): "returns a pair",
         cost(inputs="[Z, Y]"): "should be [Z]",
     },
     "in_order": {
@@ -125,6 +126,10 @@ WRONG = {
         unbroadcast(
             front="grad = np.mean(grad, axis=tuple(range(grad.ndim - len(shape))))", reduce="mean"
         ): "take the sum",
+        "if grad.ndim > len(shape):\n    grad = grad.sum(axis=0)\n"
+        "for axis, n in enumerate(shape):\n"
+        "    grad = grad.sum(axis, keepdims=True) if n == 1 else grad\n"
+        "return grad": "Use while",
         unbroadcast(front=""): "fewer axes than grad",
         "grad.sum(axis=None)\nreturn grad": "unchanged",
     },

@@ -40,6 +40,7 @@ WRONG = {
         "return Z > 0, Z": "slope",
         "return np.minimum(Z, 0), Z": "keeps the negative",
         "return abs(Z), Z": "not positive",
+        "return np.max(0, Z), Z": "np.maximum",
         "return np.max(Z, 0), Z": "np.maximum",
         "A = Z.clip(0)\nreturn A, A": "cache is Z",
         "A = Z\nA[A < 0] = 0\nreturn A, Z": "overwrites its argument Z",

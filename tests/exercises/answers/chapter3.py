@@ -146,5 +146,8 @@ WRONG = {
 }
 
 CAUTIONS = {
+    "initialize_parameters_deep": {
+        initialize(W="np.random.RandomState(1).randn(n, k) / np.sqrt(k)"): "generator once"
+    },
     "L_model_backward": {backward(): "AL - Y"},
 }

@@ -97,6 +97,7 @@ RIGHT = {
 WRONG = {
     "Linear": {
         linear(shape="(self.units)"): "needs its comma",
+        linear(W="random.randn(self.units, shape[0])"): "random.standard_normal",
         linear(keep="pass"): "should set self.parameters",
         linear(W="random.normal(size=(shape[0], self.units))"): "W of shape (50, 200)",
         linear(b="np.zeros(self.units)"): "b of shape (50, 1)",
