@@ -33,7 +33,7 @@ def photographs():
 def pytest_collection_modifyitems(items):
     for item in items:
         if item.path.name == "appendix_paddlepaddle.ipynb" and not find_spec("paddle"):
-            item.add_marker(pytest.mark.skip('needs PaddlePaddle: pip install -e ".[paddle]"'))
+            item.add_marker(pytest.mark.skip("needs PaddlePaddle: python start.py install paddle"))
 
 
 def pytest_sessionfinish(session):

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
-from threadpoolctl import threadpool_info
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import dnn_app_utils as dnn
 from dnn_app_utils.runs.published import DENSE_RECIPES, REFERENCE
@@ -99,7 +99,8 @@ def test_the_published_deep_run_both_ways(photographs, capsys):
     costs = REFERENCE["deep"].costs
     printed = [f"Cost after iteration {100 * i}: {cost:f}" for i, cost in enumerate(costs)]
     assert capsys.readouterr().out.splitlines() == printed
-    slow, slow_costs = by_hand(X, Y, dnn.initialize_parameters_deep(dims), 0.0075, 2500)
+    with threadpool_limits(1):  # on a busy machine, the library's threads wait for each other
+        slow, slow_costs = by_hand(X, Y, dnn.initialize_parameters_deep(dims), 0.0075, 2500)
     assert [round(cost, 6) for cost in slow_costs[::100]] == costs
     assert max(abs(fast[name] - slow[name]).max() for name in slow) < 1e-8
 

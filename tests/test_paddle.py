@@ -16,7 +16,7 @@ from dnn_app_utils.nets.paddle_bridge import (
 )
 
 if find_spec("paddle") is None:
-    pytest.skip('needs PaddlePaddle: pip install -e ".[paddle]"', allow_module_level=True)
+    pytest.skip("needs PaddlePaddle: python start.py install paddle", allow_module_level=True)
 
 paddle = import_paddle()
 nn, F = paddle.nn, paddle.nn.functional

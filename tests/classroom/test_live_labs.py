@@ -1,6 +1,9 @@
 """The labs without a browser. `pump` asks for frames as the browser would."""
 
 import io
+import subprocess
+import sys
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -105,7 +108,7 @@ def test_a_lab_follows_the_workbook_and_shows_a_crash():
         return W - learning_rate * dW
 
     assert book.check(descent_step)
-    lab.after_cell(None)
+    lab.after_cell(SimpleNamespace(info=SimpleNamespace(cell_id=None)))
     assert pump(lab) and "Yours: descent_step" in lab.screen.credit
     lab.controls["rate"].value = 0.013
     assert lab.screen.failed and "AssertionError: <boom>" in lab.screen.words
@@ -226,3 +229,23 @@ def test_teaching_changes_a_copy_and_mnist_in_the_batches_stops_it_forgetting(di
     assert np.array_equal(checkpoint.network.predict(digits.images), before)
     lab.undo()
     assert lab.outcome.startswith("The samples")
+
+
+def test_running_a_labs_cell_again_frees_the_lab_that_it_made_before():
+    script = """
+import gc, weakref
+from IPython.core.interactiveshell import InteractiveShell
+shell, made = InteractiveShell.instance(), []
+for cell in "aab":
+    shell.run_cell("import dnn_app_utils as dnn; lab = dnn.ShapeLab()", cell_id=cell)
+    made.append(weakref.ref(shell.user_ns["lab"]))
+gc.collect()
+print([lab() is not None for lab in made])
+"""
+    printed = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert printed.splitlines()[-1] == "[False, True, True]"
+
+
+def test_a_value_past_a_sliders_end_is_refused():
+    with pytest.raises(ValueError, match="stride runs from 1 to 8"):
+        dnn.ShapeLab().set(stride=9)

@@ -6,6 +6,7 @@ from matplotlib.patches import Rectangle
 from numpy.typing import ArrayLike
 
 from ...data.imageset import ImageSet
+from ...runs.scores import confusion_matrix
 from ..pictures import class_probabilities, draw_mistakes, mistakes, short_names
 from ..style import RED
 from .controls import menu
@@ -29,8 +30,8 @@ class ConfusionLab(Lab):
 
     def set_up(self, fig: Figure) -> None:
         n, names = len(self.P), short_names(self.data.classes)
-        counts = np.bincount(self.data.labels * n + self.P.argmax(axis=0), minlength=n * n)
-        counts, long = counts.reshape(n, n), max(map(len, names)) > 2 and n <= 16
+        counts = confusion_matrix(self.P.argmax(axis=0), self.data.labels, n)
+        long = max(map(len, names)) > 2 and n <= 16
         edges = (0.14, 0.39, 0.36) if long else (0.05, 0.39, 0.14)
         self.matrix = axes = panel(fig, *edges, 0.98, xlabel="the network said", ylabel="truly")
         errors = counts * (1 - np.eye(n))  # the right answers would drown them in colour

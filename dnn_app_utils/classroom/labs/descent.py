@@ -78,7 +78,7 @@ def descent(
     yield Progress(*so_far, verdict)
 
 
-class Columns:
+class FlatSet:
     """A lab's own copy of some pictures, in the smallest space that holds them (fast/span.py)."""
 
     def __init__(self, data: ImageSet, centre: bool, held_out: float = 0.0) -> None:

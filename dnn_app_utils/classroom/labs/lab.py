@@ -27,6 +27,8 @@ NOTE = f"""<style>
 </style><em class="dnn-lab-note">This is a picture of a lab.
 Run the cells down to this one to make it live.</em>"""
 
+OPEN: list["Lab"] = []
+
 
 class Lab:
     """A subclass passes its controls by name, and `draw` gets their values under those names."""
@@ -53,6 +55,7 @@ class Lab:
         box = widgets.Box([*controls.values(), *extras]).add_class("dnn-lab-controls")
         self.view = self.arrange(box).add_class("dnn-lab")
         self.complete()
+        self.made_in: Any = None  # the run of a cell
         if shell := get_ipython():
             shell.events.register("post_run_cell", self.after_cell)
 
@@ -83,8 +86,27 @@ class Lab:
         """Drop whatever was worked out earlier."""
 
     def after_cell(self, result: Any) -> None:
+        if self.made_in is None:
+            self.made_in = result.info
+            for earlier in [lab for lab in OPEN if self.replaces(lab)]:
+                earlier.close()
+            OPEN.append(self)
         if self.passed() != self.answers:
             self.screen.more = True
+
+    def replaces(self, other: "Lab") -> bool:
+        """Did an earlier run of the same cell make it?"""
+        mine, theirs = self.made_in, other.made_in
+        return bool(mine.cell_id) and mine.cell_id == theirs.cell_id and mine is not theirs
+
+    def close(self) -> None:
+        """Let go of everything that would keep this lab, and its runs, in memory."""
+        OPEN.remove(self)
+        get_ipython().events.unregister("post_run_cell", self.after_cell)
+        waiting = [self.view]
+        while waiting:
+            waiting += getattr(widget := waiting.pop(), "children", ())
+            widget.close()
 
     def on_request(self, request: dict[str, Any], content: bytes) -> None:
         if request["do"] == "point":
@@ -153,12 +175,17 @@ class Lab:
         """Move controls from code, by the same route as a hand does. An error here is raised."""
         if unknown := set(values) - set(self.controls):
             raise ValueError(f"this lab's controls are {list(self.controls)}, not {unknown}.")
+        for name, value in values.items():
+            low, high = (getattr(self.controls[name], end, None) for end in ("min", "max"))
+            is_log = isinstance(self.controls[name], LogSlider)  # which makes its own check
+            if low is not None and not is_log and not low <= value <= high:
+                raise ValueError(f"{name} runs from {low:g} to {high:g}, but got {value}.")
         moved = {name: v for name, v in values.items() if self.controls[name].value != v}
         before = self.changes
         with self.held():
             self.move(**moved)
         if self.changes - before < len(moved):
-            raise RuntimeError("a control did not respond. It may be at the end of its range.")
+            raise RuntimeError("a control did not respond.")
         self.complete()
         if self.outcome:
             print(self.outcome)

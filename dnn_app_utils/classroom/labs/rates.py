@@ -15,12 +15,12 @@ from ...runs.published import DENSE_RECIPES
 from ...runs.scores import score
 from ...runs.verdicts import OVERFLOW
 from .controls import LogSlider, menu, slider
-from .descent import Columns, Progress, descent
+from .descent import FlatSet, Progress, descent
 from .trials import TrialLab
 
 
 class DenseLab(TrialLab):
-    def prepare(self, data: Columns, model: Model, initialize: Callable[..., Parameters]) -> None:
+    def prepare(self, data: FlatSet, model: Model, initialize: Callable[..., Parameters]) -> None:
         self.data, self.model, self.initialize = data, model, initialize
         # Each shape starts from one draw, so curves compare even if the initialiser has no seed.
         self.start = cache(lambda *hidden: data.enter(initialize([data.features, *hidden, 1])))
@@ -58,7 +58,7 @@ class RateLab(DenseLab):
             raise ValueError(f"there is no model {model!r}. Choose from {list(DENSE_RECIPES)}.")
         recipe = DENSE_RECIPES[model]
         self.hidden, self.length = recipe.hidden, recipe.iterations
-        self.prepare(Columns(data, centre), recipe.model, recipe.initialize)
+        self.prepare(FlatSet(data, centre), recipe.model, recipe.initialize)
         rate = LogSlider("learning rate", recipe.learning_rate, 1e-5, 3)
         super().__init__(workbook=workbook, rate=rate)
 
@@ -78,7 +78,7 @@ class ArchitectureLab(DenseLab):
     def __init__(
         self, data: ImageSet, *, centre: bool = False, workbook: Workbook | None = None
     ) -> None:
-        self.prepare(Columns(data, centre, 0.25), deep_model, initialize_parameters_deep)
+        self.prepare(FlatSet(data, centre, 0.25), deep_model, initialize_parameters_deep)
         super().__init__(
             workbook=workbook,
             layers=slider("hidden layers", 2, 1, 6),

@@ -19,7 +19,7 @@ from ...runs.published import DENSE_RECIPES
 from ..curves import log_axis
 from ..style import BLUE, COST, GREY, RED
 from .controls import LogSlider
-from .descent import Columns, Progress, descent
+from .descent import FlatSet, Progress, descent
 from .playing import PlayingLab
 from .stage import panel
 
@@ -43,7 +43,7 @@ class ScaleLab(PlayingLab):
     def __init__(
         self, data: ImageSet, *, centre: bool = False, workbook: Workbook | None = None
     ) -> None:
-        self.data = Columns(data, centre)
+        self.data = FlatSet(data, centre)
         self.dims = np.array([self.data.features, *RECIPE.hidden, 1])
         self.unscaled = self.data.enter(initialize_scaled(self.dims.tolist(), 1))
         super().__init__(workbook=workbook, scale=LogSlider("initial scale", 0.1, 0.001, 3))
