@@ -49,13 +49,20 @@ def test_a_lab_draws_during_a_drag_and_fits_a_narrow_window(labs):
 
 
 def test_the_browser_leaves_a_value_from_code_as_it_is(labs):
-    labs.next_frame(lambda: labs.run("set"))
-    labs.settle()
+    labs.settle()  # or the end of the drag above could arrive after the cell has run
+    labs.run("set")
     readout = labs["surface"].locator(".widget-readout").first
+    readout.get_by_text("0.037").wait_for()
+    labs.settle()
     assert readout.inner_text() == "0.037"
-    labs.next_frame(lambda: labs["surface"].locator(".noUi-handle").first.press("End"))
-    assert readout.inner_text() == "1"
-    labs.next_frame(lambda: labs.run("set"))
+    move = labs.press(labs["surface"].locator(".noUi-handle").first)
+    labs.next_frame(lambda: move(60, 0.5))
+    labs.page.mouse.up()
+    labs.settle()
+    assert readout.inner_text() == "1"  # the last stop is still within reach
+    labs.run("set")
+    readout.get_by_text("0.037").wait_for()
+    labs.settle()
 
 
 def test_keyboard_and_touch_work_and_a_run_that_ends_asks_for_nothing(labs):
@@ -77,14 +84,16 @@ def test_keyboard_and_touch_work_and_a_run_that_ends_asks_for_nothing(labs):
 
 
 def test_a_cell_runs_while_a_lab_plays_and_its_own_cell_stops_it(labs):
-    for own in ("slow", "make"):
-        labs["slow"].get_by_role("button", name="Play").click()
+    play = labs["slow"].get_by_role("button", name="Play")
+    note = labs["slow"].get_by_text("This is a picture of a lab")  # once a new lab replaces it
+    for own, at_rest in [("slow", play), ("make", note)]:
+        play.click()
         labs["slow"].get_by_role("button", name="Pause").wait_for()
         labs.run("plot")
         assert "playing: True" in labs["plot"].locator(".jp-OutputArea").inner_text()
         labs["plot"].locator("img").wait_for()
         labs.run(own)
-        labs["slow"].get_by_role("button", name="Play").wait_for()
+        at_rest.wait_for()
 
 
 def test_the_pad_answers_before_the_pen_lifts_and_clears(labs):
