@@ -11,6 +11,7 @@ import sys
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
+from time import perf_counter
 
 from PIL import Image
 from playwright.sync_api import sync_playwright
@@ -85,11 +86,12 @@ def measure(labs, name):
         waits.append(labs.frames()[count] - page.evaluate("moved"))
     labs.settle()
     count = len(labs.frames())
+    started = perf_counter()
     for k in range(90):  # to and fro, as a hand would
         part = abs(k % 30 - 15) / 15
         move(low + (high - low) * part, 0.2 + k / 150)
         page.wait_for_timeout(10)
-    dragging = rate(labs.frames()[count:])
+    dragging = f"{rate(labs.frames()[count:]):.0f} of {90 / (perf_counter() - started):.0f} moves"
     page.mouse.up()
     labs.settle()
     playing = ""
@@ -101,7 +103,7 @@ def measure(labs, name):
         labs.next_frame(play.click)
         labs.settle()
         playing = f"{rate(labs.frames()[count:]):.0f}"
-    return f"{statistics.median(waits):.0f}", f"{max(waits):.0f}", f"{dragging:.0f}", playing
+    return f"{statistics.median(waits):.0f}", f"{max(waits):.0f}", dragging, playing
 
 
 def film():
