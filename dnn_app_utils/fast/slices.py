@@ -5,7 +5,7 @@ from math import prod
 
 import numpy as np
 
-from ..nets import LAYERS, LOSSES, BatchNorm, Conv, Dense, Dropout, Sequential
+from ..nets import LOSSES, BatchNorm, Conv, Dense, Dropout, Sequential, are_ours
 from ..nets.network import Network
 from ..ops import Array
 from .blocks import BLOCK, even
@@ -40,7 +40,7 @@ class Slicer:
     def __init__(self, network: Network) -> None:
         layers = list(network.all_layers.values())
         # Your own layer or loss may compare examples, or keep notes, so it gets whole batches.
-        self.ours = all(type(layer) in LAYERS.values() for layer in layers)
+        self.ours = are_ours(network.layers)
         self.meet = any(isinstance(layer, BatchNorm) for layer in layers)
         self.random = any(isinstance(layer, Dropout) for layer in layers)
         self.separable = self.ours and type(network.loss) in LOSSES.values()

@@ -11,8 +11,10 @@ lessons        the solutions to the exercises that build a layer, a network and 
 paddle_bridge  weights to and from PaddlePaddle
 """
 
+from collections.abc import Sequence
+
 from .blocks import Residual, Sequential
-from .layer import Layer
+from .layer import Layer, flattened, walk
 from .layers import (
     BatchNorm,
     Conv,
@@ -34,3 +36,8 @@ LAYERS: dict[str, type[Layer]] = {
     + (ReLU, Sigmoid, Tanh, Sequential, Residual)
 }
 LOSSES: dict[str, type[Loss]] = {loss.__name__: loss for loss in (CrossEntropy, MeanSquaredError)}
+
+
+def are_ours(layers: Sequence[Layer]) -> bool:
+    """Are these, and all the layers inside them, the course's own?"""
+    return all(type(layer) in LAYERS.values() for _, layer in walk(flattened(layers)))

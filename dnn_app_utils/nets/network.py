@@ -59,13 +59,17 @@ class Network:
         """As the loss takes them: class numbers (m,), or quantities (outputs, m)."""
         return labels if self.loss.classifies else labels.reshape(len(labels), -1).T
 
+    def chosen_body(self) -> Sequential:
+        """The stack of layers to run."""
+        return self.body
+
     def forward(self, examples: Array, mode: Mode) -> tuple[Array, Any]:
         """The last layer's scores, (outputs, m), and the layers' caches."""
-        return self.body.forward(self.inputs(examples), mode)
+        return self.chosen_body().forward(self.inputs(examples), mode)
 
     def backward(self, dZ: Array, caches: Any) -> dict[str, Array]:
         """The gradient for every parameter, given the gradient for the scores."""
-        _, gradients = self.body.backward(dZ, caches)
+        _, gradients = self.chosen_body().backward(dZ, caches)
         return flattened(gradients["layers"])
 
     def scores(self, examples: Array) -> Array:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..nets import LAYERS, Layer, Loss, Sequential
+from ..nets import Layer, Loss, Sequential, are_ours
 from ..nets.layer import Mode, Shape, flattened, walk
 from ..ops import Array
 
@@ -29,10 +29,6 @@ def numpy_seeded(seed: Any) -> Iterator[None]:
         yield
     finally:
         np.random.set_state(before)
-
-
-def are_ours(layers: Sequence[Layer]) -> bool:
-    return all(type(layer) in LAYERS.values() for _, layer in walk(flattened(layers)))
 
 
 def check_kinds(layers: Sequence[Any]) -> None:

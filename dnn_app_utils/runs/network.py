@@ -14,12 +14,12 @@ from ..fast.equals import SKIPPED
 from ..fast.replaying import keeping_tapes, on_tape
 from ..fast.slices import Slicer
 from ..fast.threads import each
-from ..nets import Layer, Loss, Sequential, network
+from ..nets import Layer, Loss, Sequential, are_ours, network
 from ..nets.layer import Mode, flattened, walk
 from ..ops import Array
 from .choosing import Answers, choosing, may_skip
 from .dense_checks import as_numbers, check_finite
-from .layer_checks import are_ours, check_kinds, check_loss, numpy_seeded, rehearse
+from .layer_checks import check_kinds, check_loss, numpy_seeded, rehearse
 
 
 class Network(network.Network):
@@ -79,10 +79,7 @@ class Network(network.Network):
 
     def forward(self, examples: Array, mode: Mode) -> tuple[Array, Any]:
         with nullcontext() if self.slicer.ours else numpy_seeded(mode.random.integers(2**32)):
-            return self.chosen_body().forward(self.inputs(examples), mode)
-
-    def backward(self, dZ: Array, caches: Any) -> dict[str, Array]:
-        return flattened(self.chosen_body().backward(dZ, caches)[1]["layers"])
+            return super().forward(examples, mode)
 
     def load_state(self, state: dict[str, Array]) -> None:
         """Copy in the parameters and statistics of a network like this one."""
